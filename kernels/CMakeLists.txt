@@ -1,0 +1,43 @@
+add_library(approxgap_shapes STATIC shape.cpp dataset.cpp)
+target_link_libraries(approxgap_shapes PRIVATE fmt::fmt)
+
+add_library(approxgap_kernels STATIC cpu/cpu_backend.cpp)
+target_link_libraries(approxgap_kernels PUBLIC approxgap_shapes PRIVATE PkgConfig::highway)
+
+function(add_instruction_set name)
+  add_library(approxgap_${name} OBJECT cpu/isa_kernels.cpp)
+  target_compile_definitions(approxgap_${name} PRIVATE APPROXGAP_ISA=${name} HWY_COMPILE_ONLY_STATIC)
+  # Optimised in every build type: see isa_kernels.hpp on functions that are not inlined.
+  target_compile_options(approxgap_${name} PRIVATE -O3 ${ARGN})
+  target_link_libraries(approxgap_${name} PRIVATE PkgConfig::highway)
+  target_sources(approxgap_kernels PRIVATE $<TARGET_OBJECTS:approxgap_${name}>)
+endfunction()
+
+add_instruction_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
+  add_instruction_set(avx2 ${avx2})
+  add_instruction_set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()
+
+if(NOT APPROXGAP_HAS_CUDA)
+  target_sources(approxgap_kernels PRIVATE cuda/no_cuda.cpp)
+  return()
+endif()
+
+add_library(approxgap_runtime_compiler STATIC cuda/runtime/runtime_compiler.cpp)
+target_link_libraries(approxgap_runtime_compiler PUBLIC approxgap_shapes PRIVATE fmt::fmt ${CUDA_nvrtc_LIBRARY})
+target_include_directories(approxgap_runtime_compiler SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+file(GLOB device_headers CONFIGURE_DEPENDS math/* cuda/device/*)
+embed_files(approxgap_runtime_compiler NAMESPACE approxgap::gpu FUNCTION device_headers FILES ${device_headers})
+
+add_library(approxgap_cuda MODULE
+  cuda/runtime/batched_products.cpp cuda/runtime/cuda_device.cpp cuda/runtime/module.cu)
+target_link_libraries(approxgap_cuda PRIVATE
+  approxgap_runtime_compiler fmt::fmt CUDA::cublasLt CUDA::cudart_static)
+target_link_options(approxgap_cuda PRIVATE LINKER:--no-undefined)
+set_property(TARGET approxgap_cuda APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
+
+target_sources(approxgap_kernels PRIVATE cuda/module_loader.cpp)
+target_link_libraries(approxgap_kernels PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(approxgap_kernels approxgap_cuda)

@@ -1,0 +1,84 @@
+// The one interface between the host and the kernels: advance a group of same-shaped models,
+// and evaluate networks at points or along segments.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/dataset.hpp"
+#include "kernels/math/trace.hpp"
+#include "kernels/math/training.hpp"
+#include "kernels/shape.hpp"
+
+namespace approxgap {
+
+// All that training changes. fp32 values are held exactly in the doubles.
+struct ModelState {
+  std::vector<double> parameters;
+  std::vector<double> first_moments;
+  std::vector<double> second_moments;
+  Progress progress;
+};
+
+struct Model {
+  TrainingSettings settings;
+  std::shared_ptr<const Dataset> data;
+  ModelState state;
+};
+
+// How a back end would train a model. Models with equal shape, precision and choice can share a
+// trainer, and a model's bits do not depend on which others do.
+struct KernelChoice {
+  std::string name;
+  int batch_layout = 0;  // the back end's own code for how it spreads the batch
+  int largest_group = 1;
+};
+
+// Holds a group's state on the device. Use it from the thread that made it.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  // Takes up to `steps` more steps on each model, and brings each `state.progress` up to date.
+  virtual void advance(long long steps) = 0;
+
+  // Brings the rest of each model's state up to date.
+  virtual void fetch() = 0;
+};
+
+struct PointQuery {
+  std::span<const double> parameters;
+  const double* coordinates;  // one column for each input
+  std::ptrdiff_t stride;      // between columns
+  std::span<double> values;   // out, one for each point
+};
+
+struct SegmentQuery {
+  std::span<const double> parameters;
+  std::span<const Segment> segments;
+  std::span<Trace<double>> traces;  // out, one for each segment
+};
+
+// Every method may be called from several threads at once. Evaluation is always in fp64.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // The kind of device, "cpu avx2" or "cuda NVIDIA H200". Equal kinds give equal bits.
+  [[nodiscard]] virtual std::string device() const = 0;
+
+  [[nodiscard]] virtual KernelChoice choose_kernel(const Shape& shape, Precision precision,
+                                                   int batch) const = 0;
+
+  // The trainer refers to `models`, which must outlive it.
+  virtual std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
+                                        std::span<Model> models) = 0;
+
+  virtual void evaluate(const Shape& shape, std::span<const PointQuery> queries) = 0;
+  virtual void trace(const Shape& shape, std::span<const SegmentQuery> queries) = 0;
+};
+
+}  // namespace approxgap

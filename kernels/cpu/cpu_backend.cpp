@@ -1,0 +1,210 @@
+#include "kernels/cpu/cpu_backend.hpp"
+
+#include <hwy/aligned_allocator.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+
+#include "kernels/cpu/isa_kernels.hpp"
+
+namespace approxgap {
+namespace {
+
+struct InstructionSet {
+  std::string name;
+  const cpu::IsaKernels* kernels;
+};
+
+std::vector<InstructionSet> detect_instruction_sets() {
+  std::vector<InstructionSet> sets;
+#if HWY_ARCH_X86_64
+  const auto targets = hwy::SupportedTargets();
+  if ((targets & HWY_AVX3) != 0) sets.push_back({"avx512", &cpu::avx512::kKernels});
+  if ((targets & HWY_AVX2) != 0) sets.push_back({"avx2", &cpu::avx2::kKernels});
+#endif
+  sets.push_back({HWY_ARCH_ARM_A64 ? "neon" : "baseline", &cpu::baseline::kKernels});
+  return sets;
+}
+
+template <class T>
+hwy::AlignedFreeUniquePtr<T[]> aligned_zeros(std::size_t count) {
+  auto memory = hwy::AllocateAligned<T>(count);
+  if (!memory) throw std::bad_alloc();
+  std::fill_n(memory.get(), count, T(0));
+  return memory;
+}
+
+class Network {
+ public:
+  explicit Network(const Shape& shape)
+      : layers_(shape.layers()),
+        activation_(shape.activation),
+        widest_(std::max(shape.inputs, shape.widest_layer())) {}
+
+  [[nodiscard]] cpu::NetworkView view() const {
+    return {activation_, layers_.data(), static_cast<int>(layers_.size()), widest_};
+  }
+
+  [[nodiscard]] auto evaluation_scratch() const {
+    return aligned_zeros<double>(2 * cpu::kRowStride<double> * widest_);
+  }
+
+  template <class T>
+  [[nodiscard]] auto training_rows() const {
+    std::ptrdiff_t count = 1;
+    for (const Layer& layer : layers_) count += layer.inputs + 1;
+    auto rows = aligned_zeros<T>(count * cpu::kRowStride<T>);
+    T* row = rows.get();
+    for (const Layer& layer : layers_) {
+      row = std::fill_n(row + layer.inputs * cpu::kRowStride<T>, cpu::kRowStride<T>, T(1));
+    }
+    return rows;
+  }
+
+ private:
+  std::vector<Layer> layers_;
+  Activation activation_;
+  int widest_;
+};
+
+template <class T>
+class CpuTrainer final : public Trainer {
+ public:
+  CpuTrainer(const cpu::IsaKernels& kernels, const Shape& shape, std::span<Model> models)
+      : kernels_(kernels),
+        network_(shape),
+        models_(models),
+        padded_(
+            round_up<std::ptrdiff_t>(shape.parameter_count(), cpu::kWidestVectorBytes / sizeof(T))),
+        rows_(network_.training_rows<T>()),
+        arrays_(aligned_zeros<T>(models.size() * kArrays * padded_)) {
+    for (std::size_t index = 0; index < models.size(); ++index) {
+      const ModelState& state = models[index].state;
+      const cpu::TrainJob<T> job = make_job(index, 0);
+      std::ranges::copy(state.parameters, job.parameters);
+      std::ranges::copy(state.first_moments, job.first_moments);
+      std::ranges::copy(state.second_moments, job.second_moments);
+    }
+  }
+
+  void advance(long long steps) override {
+    for (std::size_t index = 0; index < models_.size(); ++index) {
+      if constexpr (kIsSingle<T>) {
+        kernels_.train_fp32(make_job(index, steps));
+      } else {
+        kernels_.train_fp64(make_job(index, steps));
+      }
+    }
+  }
+
+  void fetch() override {
+    for (std::size_t index = 0; index < models_.size(); ++index) {
+      ModelState& state = models_[index].state;
+      const cpu::TrainJob<T> job = make_job(index, 0);
+      const std::size_t count = state.parameters.size();
+      state.parameters.assign(job.parameters, job.parameters + count);
+      state.first_moments.assign(job.first_moments, job.first_moments + count);
+      state.second_moments.assign(job.second_moments, job.second_moments + count);
+    }
+  }
+
+ private:
+  static constexpr int kArrays = 4;
+
+  cpu::TrainJob<T> make_job(std::size_t index, long long steps) {
+    Model& model = models_[index];
+    T* arrays = arrays_.get() + index * kArrays * padded_;
+    return {.network = network_.view(),
+            .settings = &model.settings,
+            .progress = &model.state.progress,
+            .steps = steps,
+            .nodes = model.data->template columns<T>().data(),
+            .node_stride = model.data->stride(),
+            .node_count = model.data->size(),
+            .padded_parameters = static_cast<int>(padded_),
+            .parameters = arrays,
+            .first_moments = arrays + padded_,
+            .second_moments = arrays + 2 * padded_,
+            .gradient = arrays + 3 * padded_,
+            .rows = rows_.get()};
+  }
+
+  const cpu::IsaKernels& kernels_;
+  Network network_;
+  std::span<Model> models_;
+  std::ptrdiff_t padded_;
+  hwy::AlignedFreeUniquePtr<T[]> rows_;
+  hwy::AlignedFreeUniquePtr<T[]> arrays_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(InstructionSet set) : set_(std::move(set)) {}
+
+  [[nodiscard]] std::string device() const override { return "cpu " + set_.name; }
+
+  [[nodiscard]] KernelChoice choose_kernel(const Shape& /*shape*/, Precision /*precision*/,
+                                           int /*batch*/) const override {
+    return {.name = "simd"};
+  }
+
+  std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
+                                std::span<Model> models) override {
+    return visit_precision(precision, [&](auto type) -> std::unique_ptr<Trainer> {
+      return std::make_unique<CpuTrainer<decltype(type)>>(*set_.kernels, shape, models);
+    });
+  }
+
+  void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
+    const Network network(shape);
+    const auto scratch = network.evaluation_scratch();
+    for (const PointQuery& query : queries) {
+      set_.kernels->evaluate({.network = network.view(),
+                              .parameters = query.parameters.data(),
+                              .coordinates = query.coordinates,
+                              .stride = query.stride,
+                              .count = std::ssize(query.values),
+                              .values = query.values.data(),
+                              .scratch = scratch.get()});
+    }
+  }
+
+  void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {
+    const Network network(shape);
+    const auto scratch = network.evaluation_scratch();
+    for (const SegmentQuery& query : queries) {
+      set_.kernels->trace({.network = network.view(),
+                           .parameters = query.parameters.data(),
+                           .segments = query.segments.data(),
+                           .count = std::ssize(query.segments),
+                           .traces = query.traces.data(),
+                           .scratch = scratch.get()});
+    }
+  }
+
+ private:
+  InstructionSet set_;
+};
+
+}  // namespace
+
+std::vector<std::string> supported_instruction_sets() {
+  std::vector<std::string> names;
+  for (const InstructionSet& set : detect_instruction_sets()) names.push_back(set.name);
+  return names;
+}
+
+std::unique_ptr<Backend> make_cpu_backend() {
+  return std::make_unique<CpuBackend>(detect_instruction_sets().front());
+}
+
+std::unique_ptr<Backend> make_cpu_backend(const std::string& instruction_set) {
+  for (const InstructionSet& set : detect_instruction_sets()) {
+    if (set.name == instruction_set) return std::make_unique<CpuBackend>(set);
+  }
+  throw std::invalid_argument("this processor does not run " + instruction_set);
+}
+
+}  // namespace approxgap

@@ -1,0 +1,87 @@
+// The dispatch table. isa_kernels.cpp is compiled once for each instruction set and fills one.
+// Only plain data crosses this boundary: an inline library function compiled for a newer
+// instruction set could otherwise be the copy that the linker keeps for everybody.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/math/trace.hpp"
+#include "kernels/math/training.hpp"
+#include "kernels/shape.hpp"
+
+namespace approxgap::cpu {
+
+constexpr int kWidestVectorBytes = 64;
+
+// A row holds one unit's values for a tile of samples. The extra vector between rows spreads
+// them over the cache's sets.
+template <class T>
+constexpr int kTileSamples = 1024 / sizeof(T);
+template <class T>
+constexpr std::ptrdiff_t kRowStride = (1024 + kWidestVectorBytes) / sizeof(T);
+
+struct NetworkView {
+  Activation activation;
+  const Layer* layers;
+  int layer_count;
+  int widest_layer;  // inputs included
+};
+
+template <class T>
+struct TrainJob {
+  NetworkView network;
+  const TrainingSettings* settings;
+  Progress* progress;
+  long long steps;
+
+  const T* nodes;
+  std::ptrdiff_t node_stride;
+  int node_count;
+
+  // Aligned, and padded with zeros to whole vectors.
+  int padded_parameters;
+  T* parameters;
+  T* first_moments;
+  T* second_moments;
+  T* gradient;
+
+  T* rows;  // for each layer its inputs and a row of ones; then the output
+};
+
+struct EvaluateJob {
+  NetworkView network;
+  const double* parameters;
+  const double* coordinates;
+  std::ptrdiff_t stride;
+  std::ptrdiff_t count;
+  double* values;
+  double* scratch;  // 2 * widest_layer rows
+};
+
+struct TraceJob {
+  NetworkView network;
+  const double* parameters;
+  const Segment* segments;
+  std::ptrdiff_t count;
+  Trace<double>* traces;
+  double* scratch;  // as for EvaluateJob
+};
+
+struct IsaKernels {
+  void (*train_fp32)(const TrainJob<float>&);
+  void (*train_fp64)(const TrainJob<double>&);
+  void (*evaluate)(const EvaluateJob&);
+  void (*trace)(const TraceJob&);
+};
+
+namespace avx512 {
+extern const IsaKernels kKernels;
+}
+namespace avx2 {
+extern const IsaKernels kKernels;
+}
+namespace baseline {
+extern const IsaKernels kKernels;
+}
+
+}  // namespace approxgap::cpu

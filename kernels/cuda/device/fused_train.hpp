@@ -1,0 +1,244 @@
+// The fused kernel for narrow networks. A block owns one model for a whole launch: parameters
+// and optimiser state stay in shared memory, and each thread takes its samples forwards and
+// backwards in registers. Gradients are summed over rounds, then lanes, then warps, in an order
+// that the model's own batch fixes.
+#pragma once
+
+#include "kernels/cuda/device/warp_sums.hpp"
+#include "kernels/math/activations.hpp"
+
+namespace approxgap::gpu {
+
+// Each warp has its own gradient in shared memory, of which a block may have 48 KiB.
+template <class T>
+constexpr int kFusedMaxWarps = kIsSingle<T> ? 8 : 4;
+
+template <class T>
+struct FusedLaunch {
+  Population<T> population;
+  const StepPlan<T>* plans;  // steps + 1 for each model: the last is only prefetched
+  int steps;
+};
+
+template <int kInputs, int kOutputs, int... kRest>
+APPROXGAP_INLINE constexpr int count_parameters() {
+  if constexpr (sizeof...(kRest) == 0) {
+    return kOutputs * (kInputs + 1);
+  } else {
+    return kOutputs * (kInputs + 1) + count_parameters<kOutputs, kRest...>();
+  }
+}
+
+// Each thread holds kSamples samples at a time.
+template <class T, Activation kActivation, int kSamples, int kInputs, int... kHidden>
+struct FusedTrain {
+  using Act = ActivationType<kActivation>;
+  static constexpr int kParameters = count_parameters<kInputs, kHidden..., 1>();
+  static constexpr int kMaxThreads = kFusedMaxWarps<T> * kWarpSize;
+
+  // The backward pass yields the loss first, then the gradient from the last parameter down.
+  using Sums = WarpSums<T, kParameters + 1>;
+  static constexpr int kLossPosition = 0;
+  APPROXGAP_INLINE static constexpr int position_of(int parameter) {
+    return kParameters - parameter;
+  }
+
+  struct Shared {
+    T parameters[kParameters];
+    T first_moments[kParameters];
+    T second_moments[kParameters];
+    T warp_sums[kFusedMaxWarps<T>][Sums::kSlots * kWarpSize];
+    DeviceModel<T> model;
+  };
+
+  struct Samples {
+    T inputs[kInputs][kSamples];
+    T targets[kSamples];
+    bool in_batch[kSamples];
+  };
+
+  struct Pass {
+    const T* parameters;
+    T loss_scale;
+    Samples samples;
+    Sums sums;
+  };
+
+  FusedLaunch<T> launch;
+
+  template <class Block>
+  APPROXGAP_INLINE void operator()(Block& block, Shared& shared) const {
+    const Population<T>& population = launch.population;
+    if (block.rank() == 0) shared.model = population.models[block.index()];
+    for (int p = block.rank(); p < kParameters; p += block.threads()) {
+      store(shared, p, population.load(block.index(), p));
+    }
+    block.barrier();
+
+    train(block, shared);
+
+    if (block.rank() == 0) population.models[block.index()].progress = shared.model.progress;
+    for (int p = block.rank(); p < kParameters; p += block.threads()) {
+      population.store(block.index(), p, load(shared, p));
+    }
+  }
+
+  APPROXGAP_INLINE static ParameterState<T> load(const Shared& shared, int p) {
+    return {shared.parameters[p], shared.first_moments[p], shared.second_moments[p]};
+  }
+
+  APPROXGAP_INLINE static void store(Shared& shared, int p, const ParameterState<T>& state) {
+    shared.parameters[p] = state.value;
+    shared.first_moments[p] = state.first_moment;
+    shared.second_moments[p] = state.second_moment;
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE void train(Block& block, Shared& shared) const {
+    DeviceModel<T>& model = shared.model;
+    const long long left = steps_left(model.settings, model.progress);
+    const int steps = left < launch.steps ? static_cast<int>(left) : launch.steps;
+    const int batch = model.settings.batch;
+    const int round_size = block.threads() * kSamples;
+    const UpdateRule<T> rule = make_update_rule<T>(model.settings);
+    const T loss_scale = static_cast<T>(2.0 / batch);
+    const double mean_scale = 1.0 / batch;
+    const StepPlan<T>* plans = launch.plans + block.index() * (launch.steps + 1LL);
+
+    // Plans and samples are fetched a round ahead, which hides the latency of global memory.
+    StepPlan<T> plan = plans[0];
+    Samples upcoming = fetch(block, model, plan.first_node, 0);
+    for (int step = 0; step < steps; ++step) {
+      const StepPlan<T> next_plan = plans[step + 1];
+      Pass pass{shared.parameters, loss_scale, upcoming, {}};
+      for (int first = 0; first < batch; first += round_size) {
+        const bool more = first + round_size < batch;
+        pass.samples = upcoming;
+        run_layers<0, kInputs, kHidden..., 1>(block, pass, pass.samples.inputs);
+        upcoming = fetch(block, model, more ? plan.first_node : next_plan.first_node,
+                         more ? first + round_size : 0);
+        pass.sums.end_round(block);
+      }
+      pass.sums.store(block.rank() % kWarpSize, shared.warp_sums[block.rank() / kWarpSize]);
+      block.barrier();
+
+      const double loss = block_sum(block, shared, kLossPosition) * mean_scale;
+      if (block.rank() == block.threads() - 1) record_step(model.progress, plan.curve_bin, loss);
+      const bool diverged = !is_finite(loss);
+      for (int p = block.rank(); p < kParameters && !diverged; p += block.threads()) {
+        ParameterState<T> state = load(shared, p);
+        update(state, block_sum(block, shared, position_of(p)), rule, plan);
+        store(shared, p, state);
+      }
+      block.barrier();
+      if (diverged) break;
+      plan = next_plan;
+    }
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE static T block_sum(Block& block, const Shared& shared, int position) {
+    T sum = shared.warp_sums[0][position];
+    APPROXGAP_UNROLL
+    for (int warp = 1; warp < kFusedMaxWarps<T>; ++warp) {
+      if (warp * kWarpSize < block.threads()) sum += shared.warp_sums[warp][position];
+    }
+    return sum;
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE static Samples fetch(Block& block, const DeviceModel<T>& model, int first_node,
+                                        int first_sample) {
+    Samples samples;
+    APPROXGAP_UNROLL
+    for (int s = 0; s < kSamples; ++s) {
+      const int sample = first_sample + s * block.threads() + block.rank();
+      const T* node = model.nodes + model.node_of(first_node, sample);
+      APPROXGAP_UNROLL
+      for (int i = 0; i < kInputs; ++i) samples.inputs[i][s] = node[i * model.node_stride];
+      samples.targets[s] = node[kInputs * model.node_stride];
+      samples.in_batch[s] = sample < model.settings.batch;
+    }
+    return samples;
+  }
+
+  // Runs this layer and all later ones, forwards and back. Leaves in `inputs` their gradient.
+  template <int kOffset, int kIn, int kOut, int... kRest, class Block>
+  APPROXGAP_INLINE static void run_layers(Block& block, Pass& pass, T (&inputs)[kIn][kSamples]) {
+    const T* weights = pass.parameters + kOffset;
+    T units[kOut][kSamples];
+    APPROXGAP_UNROLL
+    for (int o = 0; o < kOut; ++o) {
+      APPROXGAP_UNROLL
+      for (int s = 0; s < kSamples; ++s) {
+        T sum = weights[o * (kIn + 1) + kIn];
+        APPROXGAP_UNROLL
+        for (int i = 0; i < kIn; ++i) sum = mul_add(weights[o * (kIn + 1) + i], inputs[i][s], sum);
+        units[o][s] = sizeof...(kRest) == 0 ? sum : Act::apply(sum);
+      }
+    }
+    if constexpr (sizeof...(kRest) == 0) {
+      residuals_to_deltas(block, pass, units[0]);
+    } else {
+      run_layers<kOffset + kOut*(kIn + 1), kOut, kRest...>(block, pass, units);
+    }
+    add_gradient<kOffset>(block, pass.sums, inputs, units);
+    if constexpr (kOffset > 0) {
+      // Makes the compiler load the weights again: kept from the forward pass, they spill.
+      block.warp_barrier();
+      backpropagate(weights, units, inputs);
+    }
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE static void residuals_to_deltas(Block& block, Pass& pass,
+                                                   T (&outputs)[kSamples]) {
+    T squares = 0;
+    APPROXGAP_UNROLL
+    for (int s = 0; s < kSamples; ++s) {
+      const T residual = pass.samples.in_batch[s] ? outputs[s] - pass.samples.targets[s] : T(0);
+      squares = mul_add(residual, residual, squares);
+      outputs[s] = residual * pass.loss_scale;
+    }
+    pass.sums.add(block, kLossPosition, squares);
+  }
+
+  template <int kOffset, int kIn, int kOut, class Block>
+  APPROXGAP_INLINE static void add_gradient(Block& block, Sums& sums,
+                                            const T (&inputs)[kIn][kSamples],
+                                            const T (&deltas)[kOut][kSamples]) {
+    APPROXGAP_UNROLL
+    for (int p = kOut * (kIn + 1) - 1; p >= 0; --p) {
+      const int o = p / (kIn + 1);
+      const int i = p % (kIn + 1);
+      T sum = i < kIn ? deltas[o][0] * inputs[i][0] : deltas[o][0];
+      APPROXGAP_UNROLL
+      for (int s = 1; s < kSamples; ++s) {
+        sum = i < kIn ? mul_add(deltas[o][s], inputs[i][s], sum) : sum + deltas[o][s];
+      }
+      sums.add(block, position_of(kOffset + p), sum);
+    }
+  }
+
+  template <int kIn, int kOut>
+  APPROXGAP_INLINE static void backpropagate(const T* weights, const T (&deltas)[kOut][kSamples],
+                                             T (&inputs)[kIn][kSamples]) {
+    T sums[kIn][kSamples] = {};
+    APPROXGAP_UNROLL
+    for (int p = 0; p < kOut * kIn; ++p) {
+      const int o = p / kIn;
+      const int i = p % kIn;
+      APPROXGAP_UNROLL
+      for (int s = 0; s < kSamples; ++s) {
+        sums[i][s] = mul_add(weights[o * (kIn + 1) + i], deltas[o][s], sums[i][s]);
+      }
+    }
+    APPROXGAP_UNROLL
+    for (int i = 0; i < kIn; ++i) {
+      APPROXGAP_UNROLL
+      for (int s = 0; s < kSamples; ++s) inputs[i][s] = Act::backward(sums[i][s], inputs[i][s]);
+    }
+  }
+};
+
+}  // namespace approxgap::gpu

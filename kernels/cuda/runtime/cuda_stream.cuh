@@ -1,0 +1,127 @@
+// Memory, copies and launches on one CUDA stream: the Stream of GpuBackend.
+#pragma once
+
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+
+#include <memory>
+#include <span>
+
+#include "kernels/cuda/device/cuda_block.cuh"
+#include "kernels/cuda/device/fused_train.hpp"
+#include "kernels/cuda/runtime/cuda_check.hpp"
+#include "kernels/cuda/runtime/cuda_device.hpp"
+
+namespace approxgap::gpu {
+
+template <class Body>
+__global__ void __launch_bounds__(Body::kMaxThreads) block_kernel(const Body body) {
+  run_block(body);
+}
+
+class CudaStream {
+ public:
+  using Device = CudaDevice;
+
+  struct Free {
+    cudaStream_t stream;
+    void operator()(void* memory) const { cudaFreeAsync(memory, stream); }
+  };
+  template <class T>
+  using Buffer = std::unique_ptr<T[], Free>;
+
+  struct DestroyGraph {
+    void operator()(cudaGraphExec_t graph) const { cudaGraphExecDestroy(graph); }
+  };
+  using Graph = std::unique_ptr<CUgraphExec_st, DestroyGraph>;
+
+  explicit CudaStream(CudaDevice& device) : device_(device) {
+    device.make_current();
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create a stream");
+  }
+  CudaStream(const CudaStream&) = delete;
+  CudaStream& operator=(const CudaStream&) = delete;
+  ~CudaStream() {
+    cudaStreamSynchronize(stream_);
+    cudaStreamDestroy(stream_);
+  }
+
+  // Stream-ordered, because cudaMalloc and cudaFree would stall every other group's stream.
+  template <class T>
+  Buffer<T> allocate(std::size_t count) {
+    void* memory = nullptr;
+    check(cudaMallocAsync(&memory, count * sizeof(T), stream_), "allocate device memory");
+    return Buffer<T>(static_cast<T*>(memory), Free{stream_});
+  }
+
+  template <class T>
+  void upload(std::span<const T> from, T* to) {
+    copy(to, from.data(), from.size_bytes(), cudaMemcpyHostToDevice);
+  }
+
+  template <class T>
+  void download(const T* from, std::span<T> to) {
+    copy(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost);
+  }
+
+  template <class Operation>
+  void for_each(long long count, const Operation& operation) {
+    thrust::for_each_n(thrust::cuda::par_nosync.on(stream_),
+                       thrust::counting_iterator<long long>(0), count, operation);
+  }
+
+  template <class Body>
+  void launch(int blocks, const Body& body) {
+    block_kernel<<<blocks, Body::kMaxThreads, 0, stream_>>>(body);
+    check(cudaGetLastError(), "launch a kernel");
+  }
+
+  template <class T>
+  void launch_fused(const Shape& shape, int blocks, int threads, FusedLaunch<T> launch) {
+    const cudaKernel_t kernel =
+        device_.fused_kernel(shape, kIsSingle<T> ? Precision::kFp32 : Precision::kFp64);
+    void* arguments[] = {&launch};
+    check(cudaLaunchKernel(static_cast<const void*>(kernel), dim3(blocks), dim3(threads), arguments,
+                           0, stream_),
+          "launch the fused kernel");
+  }
+
+  template <class T>
+  void multiply(const Gemm<T>& gemm) {
+    device_.products().multiply(gemm, stream_);
+  }
+
+  // `enqueue` may launch and multiply, but not allocate or copy.
+  template <class Enqueue>
+  Graph record(const Enqueue& enqueue) {
+    device_.products();  // creating the handle is not allowed during a capture
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "start a graph");
+    try {
+      enqueue();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
+      throw;
+    }
+    check(cudaStreamEndCapture(stream_, &graph), "record a graph");
+    cudaGraphExec_t executable = nullptr;
+    const cudaError_t status = cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphDestroy(graph);
+    check(status, "prepare a graph");
+    return Graph(executable);
+  }
+
+  void replay(const Graph& graph) { check(cudaGraphLaunch(graph.get(), stream_), "run a graph"); }
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
+    check(cudaMemcpyAsync(to, from, bytes, direction, stream_), "copy memory");
+    check(cudaStreamSynchronize(stream_), "finish its work");
+  }
+
+  CudaDevice& device_;
+  cudaStream_t stream_ = nullptr;
+};
+
+}  // namespace approxgap::gpu

@@ -1,0 +1,88 @@
+// The lane operations that kernels/math is written over, for plain float and double.
+// kernels/cpu/lanes.hpp supplies the same set for SIMD registers.
+// NVRTC reads these headers too, so they include nothing from the standard library.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+#define APPROXGAP_INLINE __device__ __forceinline__
+#elif defined(__CUDACC__)
+#define APPROXGAP_INLINE __host__ __device__ __forceinline__
+#else
+#define APPROXGAP_INLINE __attribute__((always_inline)) inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define APPROXGAP_UNROLL _Pragma("unroll")
+#else
+#define APPROXGAP_UNROLL
+#endif
+
+#ifndef __CUDACC_RTC__
+#include <cmath>
+#include <cstring>
+#endif
+
+namespace approxgap {
+
+template <class V>
+struct LaneTraits {
+  using Scalar = V;
+};
+template <class V>
+using ScalarOf = typename LaneTraits<V>::Scalar;
+
+template <class V>
+constexpr bool kIsSingle = sizeof(ScalarOf<V>) == 4;
+
+template <class V>
+constexpr int kMantissaBits = kIsSingle<V> ? 23 : 52;
+
+template <class V>
+APPROXGAP_INLINE V splat(double value) {
+  return V(static_cast<ScalarOf<V>>(value));
+}
+
+APPROXGAP_INLINE float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
+APPROXGAP_INLINE double mul_add(double a, double b, double c) { return fma(a, b, c); }
+APPROXGAP_INLINE float square_root(float a) { return sqrtf(a); }
+APPROXGAP_INLINE double square_root(double a) { return sqrt(a); }
+APPROXGAP_INLINE float smaller(float a, float b) { return fminf(a, b); }
+APPROXGAP_INLINE double smaller(double a, double b) { return fmin(a, b); }
+APPROXGAP_INLINE float larger(float a, float b) { return fmaxf(a, b); }
+APPROXGAP_INLINE double larger(double a, double b) { return fmax(a, b); }
+
+template <class T>
+APPROXGAP_INLINE T if_positive(T test, T yes, T no) {
+  return test > T(0) ? yes : no;
+}
+
+template <class Bits, class T>
+APPROXGAP_INLINE T shift_bits_left(T value, int count) {
+  Bits bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  bits <<= count;
+  memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+
+// Moves the lowest bits of the significand into the exponent field.
+APPROXGAP_INLINE float low_bits_as_exponent(float a) {
+  return shift_bits_left<unsigned>(a, kMantissaBits<float>);
+}
+APPROXGAP_INLINE double low_bits_as_exponent(double a) {
+  return shift_bits_left<unsigned long long>(a, kMantissaBits<double>);
+}
+
+APPROXGAP_INLINE bool is_finite(double a) { return fabs(a) <= 1.7976931348623157e308; }
+
+template <class T>
+APPROXGAP_INLINE constexpr T ceil_div(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+APPROXGAP_INLINE constexpr T round_up(T value, T multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+}  // namespace approxgap

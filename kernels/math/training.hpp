@@ -1,0 +1,63 @@
+// The plain data of one model's training, the same on every device.
+#pragma once
+
+#include "kernels/math/scalar.hpp"
+
+namespace approxgap {
+
+enum class Optimizer { kSgd, kAdam };
+enum class Schedule { kConstant, kCosine, kLinear, kExponential };
+
+struct TrainingSettings {
+  Optimizer optimizer = Optimizer::kAdam;
+  Schedule schedule = Schedule::kConstant;
+  unsigned long long seed = 0;
+  long long steps = 0;
+  long long warmup = 0;
+  int batch = 1;  // at most the number of nodes
+  double learning_rate = 0;
+  double momentum = 0;
+  double beta1 = 0;
+  double beta2 = 0;
+  double eps = 0;
+  double weight_decay = 0;
+};
+
+// The training curve has this many bins of equally many steps.
+constexpr int kCurveBins = 40;
+
+struct Progress {
+  long long steps_taken = 0;
+  bool diverged = false;
+  double loss_sums[kCurveBins] = {};
+};
+
+APPROXGAP_INLINE int curve_bin(long long step, long long steps) {
+  return static_cast<int>(step * kCurveBins / steps);
+}
+
+APPROXGAP_INLINE long long steps_left(const TrainingSettings& settings, const Progress& progress) {
+  return progress.diverged ? 0 : settings.steps - progress.steps_taken;
+}
+
+// What one step needs that does not depend on the weights.
+template <class T>
+struct StepPlan {
+  T rate;                // with the schedule, and Adam's correction of its first moment
+  T second_moment_gain;  // Adam's correction of the root of its second moment
+  int first_node;        // the batch is a cyclic window of the shuffled nodes, from here
+  int curve_bin;
+};
+
+// A step whose loss is not finite is not taken, and ends the run.
+APPROXGAP_INLINE bool record_step(Progress& progress, int bin, double loss) {
+  if (!is_finite(loss)) {
+    progress.diverged = true;
+    return false;
+  }
+  progress.loss_sums[bin] += loss;
+  ++progress.steps_taken;
+  return true;
+}
+
+}  // namespace approxgap

@@ -1,0 +1,48 @@
+// The architecture of a multilayer perceptron with one linear output.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "kernels/math/activations.hpp"
+
+namespace approxgap {
+
+constexpr int kMaxWidth = 1024;
+constexpr int kMaxDepth = 32;
+
+enum class Precision { kFp32, kFp64 };
+
+// Calls `visitor` with a value of the precision's arithmetic type.
+template <class Visitor>
+auto visit_precision(Precision precision, Visitor&& visitor) {
+  return precision == Precision::kFp32 ? visitor(float{}) : visitor(double{});
+}
+
+// Parameters lie layer after layer and unit after unit: a unit's weights, then its bias.
+struct Layer {
+  int inputs;
+  int outputs;
+  int offset;  // of the layer's first parameter
+};
+
+struct Shape {
+  int inputs = 1;
+  std::vector<int> hidden;
+  Activation activation = Activation::kSigmoid;
+
+  // The hidden layers, then the output layer.
+  [[nodiscard]] std::vector<Layer> layers() const;
+  [[nodiscard]] int parameter_count() const;
+  [[nodiscard]] int hidden_units() const;
+  [[nodiscard]] int widest_layer() const;
+  [[nodiscard]] std::string describe() const;  // "2-8-8-1 tanh"
+
+  friend std::strong_ordering operator<=>(const Shape&, const Shape&) = default;
+};
+
+std::string activation_name(Activation activation);
+
+}  // namespace approxgap
