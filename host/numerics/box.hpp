@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "kernels/math/trace.hpp"
+
+namespace approxgap {
+
+using Point = std::array<double, kMaxInputs>;
+
+struct Box {
+  int dimensions = 1;
+  Point lower{};
+  Point upper{};
+
+  static Box interval(double from, double to) { return {1, {from}, {to}}; }
+
+  [[nodiscard]] double width(int axis) const { return upper[axis] - lower[axis]; }
+  [[nodiscard]] double middle(int axis) const { return lower[axis] + 0.5 * width(axis); }
+
+  [[nodiscard]] double volume() const {
+    double product = 1;
+    for (int axis = 0; axis < dimensions; ++axis) product *= width(axis);
+    return product;
+  }
+
+  [[nodiscard]] std::array<Box, 2> halves(int axis) const {
+    std::array<Box, 2> parts{*this, *this};
+    parts[0].upper[axis] = parts[1].lower[axis] = middle(axis);
+    return parts;
+  }
+
+  // The spacing of doubles along an axis, roughly.
+  [[nodiscard]] double resolution(int axis) const {
+    return std::numeric_limits<double>::epsilon() *
+           std::max(std::abs(lower[axis]), std::abs(upper[axis]));
+  }
+
+  // The coordinate a fraction of the way along an axis. The ends move just inside, so that a
+  // function that jumps at a face is seen from this side.
+  [[nodiscard]] double inside(int axis, double fraction) const {
+    if (fraction <= 0) return std::nextafter(lower[axis], upper[axis]);
+    if (fraction >= 1) return std::nextafter(upper[axis], lower[axis]);
+    return lower[axis] + fraction * width(axis);
+  }
+};
+
+// The product of ascending coordinates along each axis. Values on it run fastest along axis 0.
+struct TensorGrid {
+  std::array<std::span<const double>, kMaxInputs> axes;  // empty where unused
+
+  [[nodiscard]] std::size_t count(int axis) const {
+    return std::max<std::size_t>(axes[axis].size(), 1);
+  }
+  [[nodiscard]] std::size_t size() const { return count(0) * count(1) * count(2); }
+
+  // Calls visit(index, point) in the order of the values.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    const auto at = [&](int axis, std::size_t k) { return axes[axis].empty() ? 0 : axes[axis][k]; };
+    std::size_t index = 0;
+    for (std::size_t k = 0; k < count(2); ++k) {
+      for (std::size_t j = 0; j < count(1); ++j) {
+        for (const double x : axes[0]) visit(index++, Point{x, at(1, j), at(2, k)});
+      }
+    }
+  }
+};
+
+}  // namespace approxgap
