@@ -1,0 +1,62 @@
+#include "host/study/shard.hpp"
+
+#include <fmt/format.h>
+
+#include <queue>
+#include <regex>
+
+#include "host/study/sweep_keys.hpp"
+
+namespace approxgap {
+
+double step_cost(const Settings& settings, const Domain& domain) {
+  constexpr double kUnitCost = 16;       // an activation and its derivative
+  constexpr double kUpdateSamples = 24;  // an update costs as much as this many more samples
+  const Shape shape = shape_of(settings, domain.box.dimensions);
+  const double samples = batch_of(settings, static_cast<int>(most_nodes(settings, domain)));
+  const double per_sample = 3.0 * shape.parameter_count() + kUnitCost * shape.hidden_units();
+  return (samples + kUpdateSamples) * per_sample *
+         (precision_of(settings) == Precision::kFp64 ? 2 : 1);
+}
+
+namespace {
+
+double run_cost(const Settings& settings, const Domain& domain) {
+  return step_cost(settings, domain) * static_cast<double>(settings.integer("steps"));
+}
+
+}  // namespace
+
+Shard parse_shard(const std::string& text) {
+  std::smatch parts;
+  if (std::regex_match(text, parts, std::regex(R"((\d{1,6})/(\d{1,6}))"))) {
+    const Shard shard{std::stoi(parts[1]), std::stoi(parts[2])};
+    if (shard.index < shard.count) return shard;
+  }
+  throw BadInput(
+      fmt::format("--shard must be I/N with I from 0 to N - 1, such as 0/4, not {}", text));
+}
+
+std::vector<Run> select_shard(std::span<const Run> runs, const Domain& domain, Shard shard) {
+  std::vector<std::pair<double, const Run*>> by_cost;
+  for (const Run& run : runs) {
+    const bool as_before = !by_cost.empty() && by_cost.back().second->settings == run.settings;
+    by_cost.emplace_back(as_before ? by_cost.back().first : run_cost(*run.settings, domain), &run);
+  }
+  std::ranges::stable_sort(by_cost, std::greater(), [](const auto& entry) { return entry.first; });
+
+  // Each run, the costliest first, goes to the shard with the least work so far.
+  using Load = std::pair<double, int>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (int index = 0; index < shard.count; ++index) loads.emplace(0, index);
+  std::vector<Run> share;
+  for (const auto& [cost, run] : by_cost) {
+    const auto [load, index] = loads.top();
+    loads.pop();
+    loads.emplace(load + cost, index);
+    if (index == shard.index) share.push_back(*run);
+  }
+  return share;
+}
+
+}  // namespace approxgap

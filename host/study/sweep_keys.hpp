@@ -1,0 +1,32 @@
+// The keys of a [[sweep]], their defaults, and how they become what the kernels take.
+#pragma once
+
+#include "host/settings/key.hpp"
+#include "host/targets/target.hpp"
+#include "kernels/math/training.hpp"
+#include "kernels/shape.hpp"
+
+namespace approxgap {
+
+constexpr long long kMaxRuns = 2'000'000;
+constexpr long long kMaxNodes = 50'000'000;
+
+// In the order of the columns of runs.csv. A stored run has "seed" in place of "seeds".
+const std::vector<Key>& sweep_keys();
+
+// What a sweep without "dx" goes through.
+std::vector<Value> default_spacings();
+
+// Fills in the defaults, drops keys that have no effect, and checks that the keys fit each other
+// and the domain. Equal experiments then have equal settings. Throws BadValue.
+Settings resolve_settings(const Settings& given, const Domain& domain);
+
+// These take resolved settings.
+Shape shape_of(const Settings& settings, int inputs);
+Precision precision_of(const Settings& settings);
+double spacing_of(const Settings& settings, const Domain& domain, int axis);
+double most_nodes(const Settings& settings, const Domain& domain);  // at any offset
+int batch_of(const Settings& settings, int node_count);
+TrainingSettings training_of(const Settings& settings, long long seed, int node_count);
+
+}  // namespace approxgap

@@ -1,0 +1,17 @@
+// The built-in targets. Each is a source file of its own.
+#pragma once
+
+#include "host/targets/target.hpp"
+
+namespace approxgap {
+
+TargetKind step_kind();
+TargetKind burgers_kind();
+TargetKind ackley_kind();
+TargetKind cantor_kind();
+
+inline std::vector<TargetKind> built_in_targets() {
+  return {step_kind(), burgers_kind(), ackley_kind(), cantor_kind()};
+}
+
+}  // namespace approxgap
