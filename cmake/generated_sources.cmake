@@ -1,0 +1,29 @@
+# Adds to `target` a function that returns FILES as EmbeddedFile values, named relative to the
+# source tree, or by their file name if they lie outside it.
+function(embed_files target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE;FUNCTION" "FILES")
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${arg_FUNCTION}.cpp)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source} -DROOT=${PROJECT_SOURCE_DIR}
+            -DNAMESPACE=${arg_NAMESPACE} -DFUNCTION=${arg_FUNCTION} "-DFILES=${arg_FILES}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+    DEPENDS ${arg_FILES} ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# Adds kBuild to `target`. It is worked out at every build, and recompiled only if it changed.
+function(add_build_info target)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+  set(toolchain "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS}")
+  string(APPEND toolchain " ${CMAKE_BUILD_TYPE} ${CMAKE_CUDA_COMPILER_VERSION}")
+  add_custom_target(build_info
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source} -DROOT=${PROJECT_SOURCE_DIR}
+            -DVERSION=${PROJECT_VERSION} "-DTOOLCHAIN=${toolchain}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
+    BYPRODUCTS ${source}
+    COMMENT "Identifying the build"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,40 @@
+// The subcommands. Each returns the exit status, or throws.
+#pragma once
+
+#include <string>
+
+#include "host/burgers/problem.hpp"
+
+namespace approxgap::cli {
+
+struct RunOptions {
+  std::string study;
+  std::string out;
+  std::string device = "auto";
+  std::string shard = "0/1";
+  double checkpoint_seconds = 30;
+  bool dry_run = false;
+  bool allow_mixed = false;
+};
+int run_study(const RunOptions& options);
+
+int rebuild_report(const std::string& folder_name);
+
+struct ExportOptions {
+  std::string folder;
+  std::string run_id;
+  std::string out;
+};
+int export_network(const ExportOptions& options);
+
+struct BurgersOptions {
+  burgers::Problem problem;
+  std::string points;  // a file; if none, a grid
+  double dx = 1e-3;
+  double dt = 1e-2;
+  double t_max = 1;
+  std::string out;  // if none, standard output
+};
+int solve_burgers(const BurgersOptions& options);
+
+}  // namespace approxgap::cli

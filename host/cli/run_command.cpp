@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <csignal>
+#include <set>
+
+#include "host/cli/commands.hpp"
+#include "host/report/report.hpp"
+#include "host/run/runner.hpp"
+#include "host/study/shard.hpp"
+#include "host/study/study_file.hpp"
+#include "host/study/sweep_keys.hpp"
+#include "host/train/device.hpp"
+
+namespace approxgap::cli {
+namespace {
+
+std::atomic<int> stop_signal = 0;
+
+// While one lives, these signals ask the study to save its work and stop.
+class GracefulSignals {
+ public:
+  GracefulSignals() {
+    handle_with([](int signal) { stop_signal = signal; });
+  }
+  GracefulSignals(const GracefulSignals&) = delete;
+  GracefulSignals& operator=(const GracefulSignals&) = delete;
+  ~GracefulSignals() { handle_with(SIG_DFL); }
+
+ private:
+  static void handle_with(void (*handler)(int)) {
+    for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) std::signal(signal, handler);
+  }
+};
+
+void describe_work(const Study& study, std::size_t in_shard, std::span<const Run> pending,
+                   const Domain& domain) {
+  std::set<const Settings*> seen;
+  double nodes = 0;
+  int parameters = 0;
+  for (const Run& run : pending) {
+    if (!seen.insert(run.settings.get()).second) continue;
+    nodes = std::max(nodes, most_nodes(*run.settings, domain));
+    parameters =
+        std::max(parameters, shape_of(*run.settings, domain.box.dimensions).parameter_count());
+  }
+  fmt::print("Target: {}\n{} runs in the study, {} in this shard, {} still to do.\n",
+             describe_target(study.target), study.runs.size(), in_shard, pending.size());
+  if (!pending.empty()) {
+    fmt::print("The largest network has {} parameters, and the finest grid up to {} nodes.\n",
+               parameters, nodes);
+  }
+}
+
+}  // namespace
+
+int run_study(const RunOptions& options) {
+  const Stopwatch clock;
+  const Shard shard = parse_shard(options.shard);
+  const Study study = read_study(options.study);
+  for (const std::string& note : study.notes) fmt::print(stderr, "note: {}\n", note);
+  const std::unique_ptr<Target> target = make_target(study.target);
+
+  const OpenedDevice device = open_device(options.device);
+  const Origin origin = Origin::of_this_build(device.backend->device());
+  fmt::print(stderr, "Device: {}{}\n", origin.device,
+             device.why_no_gpu.empty() ? "" : " (no GPU: " + device.why_no_gpu + ")");
+
+  const ResultsFolder folder(options.out);
+  FolderContents found =
+      folder.inspect(study.target, options.allow_mixed ? std::nullopt : std::optional(origin));
+  const std::vector<Run> share = select_shard(study.runs, target->domain(), shard);
+  const std::vector<Run> pending = found.unfinished(share);
+  if (options.dry_run) {
+    describe_work(study, share.size(), pending, target->domain());
+    return 0;
+  }
+
+  for (const std::filesystem::path& part : found.damaged_parts) {
+    fmt::print(stderr, "{} is damaged: it is set aside, and its runs are computed again\n",
+               part.string());
+  }
+  fmt::print(stderr, "{} runs on {}, {} of them already done\n", share.size(),
+             study.target.text("name"), share.size() - pending.size());
+  folder.begin(study, found);
+  target->prepare();
+
+  if (!pending.empty()) {
+    Recorder recorder(folder, origin, study.target, found, options.checkpoint_seconds);
+    found = {};
+    PhaseTimes times;
+    const GracefulSignals signals;
+    perform_runs(pending, *target, *device.backend, recorder, stop_signal, times);
+    if (stop_signal != 0) {
+      fmt::print(stderr, "Stopped, with all work saved. The same command resumes.\n");
+      return 128 + stop_signal;
+    }
+    fmt::print(stderr, "{} runs in {}; measuring took {:.0f}% of their time\n", pending.size(),
+               describe_duration(clock.seconds()),
+               100 * times.measuring / (times.training + times.measuring));
+  }
+  fmt::print("{}", write_report(folder, folder.read(), *target));
+  std::fflush(stdout);
+  fmt::print(stderr, "\nPlots: {}\n", (folder.path() / kReportFile).string());
+  return 0;
+}
+
+}  // namespace approxgap::cli

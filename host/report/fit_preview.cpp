@@ -1,0 +1,123 @@
+#include "host/report/fit_preview.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/cpu/cpu_backend.hpp"
+
+namespace approxgap {
+namespace {
+
+constexpr int kFirstLinePoints = 500;
+constexpr std::size_t kMostLinePoints = 6000;
+constexpr int kLineRefinements = 14;
+constexpr double kLargestRise = 0.03;  // between neighbours, as a share of a curve's range
+constexpr int kMapColumns = 160;
+constexpr int kMapRows = 100;
+
+struct Samples {
+  std::vector<double> target;
+  std::vector<double> network;
+  std::vector<double> residual;
+};
+
+Samples sample_both(const Target& target, const Network& network, const TensorGrid& grid) {
+  const std::size_t count = grid.size();
+  Samples samples{std::vector<double>(count), std::vector<double>(count),
+                  std::vector<double>(count)};
+  target.sample(grid, samples.target);
+  std::vector<double> columns(kMaxInputs * count);
+  grid.for_each([&](std::size_t index, const Point& point) {
+    for (int axis = 0; axis < kMaxInputs; ++axis) columns[axis * count + index] = point[axis];
+  });
+  make_cpu_backend()->evaluate(
+      network.shape, std::array{PointQuery{network.parameters, columns.data(),
+                                           std::ssize(samples.network), samples.network}});
+  std::ranges::transform(samples.network, samples.target, samples.residual.begin(), std::minus());
+  return samples;
+}
+
+// Five digits are more than a plot shows, and a third of the text.
+Json for_plotting(const std::vector<double>& values) {
+  Json list = Json::array();
+  for (const double value : values)
+    list.push_back(std::strtod(fmt::format("{:.5g}", value).c_str(), nullptr));
+  return list;
+}
+
+std::vector<double> cell_centres(const Box& box, int axis, int count) {
+  std::vector<double> centres(count);
+  for (int k = 0; k < count; ++k) centres[k] = box.inside(axis, (k + 0.5) / count);
+  return centres;
+}
+
+std::vector<double> refine(const std::vector<double>& xs, const Samples& samples) {
+  std::vector<bool> steep(xs.size());
+  for (const std::vector<double>* curve : {&samples.target, &samples.network, &samples.residual}) {
+    const auto [lowest, highest] = std::ranges::minmax(*curve);
+    for (std::size_t k = 1; k < xs.size(); ++k) {
+      if (std::abs((*curve)[k] - (*curve)[k - 1]) > kLargestRise * (highest - lowest))
+        steep[k] = true;
+    }
+  }
+  std::vector<double> finer;
+  for (std::size_t k = 0; k < xs.size(); ++k) {
+    if (steep[k]) finer.push_back(0.5 * (xs[k - 1] + xs[k]));
+    finer.push_back(xs[k]);
+  }
+  return finer;
+}
+
+Json line_preview(const Target& target, const Network& network, TensorGrid grid) {
+  std::vector<double> xs = cell_centres(target.domain().box, 0, kFirstLinePoints);
+  xs.insert(xs.begin(), target.domain().box.lower[0]);
+  xs.push_back(target.domain().box.upper[0]);
+  for (int round = 0;; ++round) {
+    grid.axes[0] = xs;
+    const Samples samples = sample_both(target, network, grid);
+    std::vector<double> finer = refine(xs, samples);
+    if (round == kLineRefinements || finer.size() > kMostLinePoints) {
+      return {{"x", xs},
+              {"target", for_plotting(samples.target)},
+              {"network", for_plotting(samples.network)},
+              {"residual", for_plotting(samples.residual)}};
+    }
+    xs = std::move(finer);
+  }
+}
+
+}  // namespace
+
+Json preview_fit(const Target& target, const Network& network) {
+  const Domain domain = target.domain();
+  const Box& box = domain.box;
+  // The line lies at the last time, and through the middle of space.
+  Point fixed{};
+  TensorGrid grid;
+  std::vector<std::string> positions;
+  for (int axis = 1; axis < box.dimensions; ++axis) {
+    fixed[axis] = domain.is_time(axis) ? box.upper[axis] : box.middle(axis);
+    grid.axes[axis] = {&fixed[axis], 1};
+    positions.push_back(fmt::format("{} = {}", domain.axis_name(axis), fixed[axis]));
+  }
+  Json preview{{"line", line_preview(target, network, grid)}};
+  preview["line"]["at"] = positions;
+  if (box.dimensions == 1) return preview;
+
+  const std::vector<double> xs = cell_centres(box, 0, kMapColumns);
+  const std::vector<double> ys = cell_centres(box, 1, kMapRows);
+  grid.axes[0] = xs;
+  grid.axes[1] = ys;
+  const Samples samples = sample_both(target, network, grid);
+  preview["map"] = {{"columns", kMapColumns},
+                    {"rows", kMapRows},
+                    {"x", {box.lower[0], box.upper[0]}},
+                    {"y", {box.lower[1], box.upper[1]}},
+                    {"y_name", domain.axis_name(1)},
+                    {"at", std::vector(positions.begin() + 1, positions.end())},
+                    {"target", for_plotting(samples.target)},
+                    {"network", for_plotting(samples.network)},
+                    {"residual", for_plotting(samples.residual)}};
+  return preview;
+}
+
+}  // namespace approxgap

@@ -1,0 +1,169 @@
+// Builds the page from `data`. Text only ever enters the page as text nodes.
+const PALETTE = vega.scale.scheme("tableau10");
+const FLOOR = "0.408 √dx, the sampling floor of a unit jump";
+const DX_AXIS = { title: "dx", log: true, ticksAtData: true };
+const ERROR_AXIS = { title: "L2 error", log: true };
+const VERDICTS = ["fitted", "spiked", "stalled", "diverged"];
+const minima = data.minimum_attainable_error;
+
+function add(parent, tag, text, className) {
+  const element = parent.appendChild(document.createElement(tag));
+  if (text) element.textContent = text;
+  if (className) element.className = className;
+  return element;
+}
+
+function section(title, explanation) {
+  const element = add(document.body, "section");
+  add(element, "h2", title);
+  add(element, "p", explanation, "quiet");
+  return element;
+}
+
+function table(parent, headings, rows) {
+  const element = add(add(parent, "div", "", "scroll"), "table");
+  [headings, ...rows].forEach((cells, index) => {
+    const row = add(element, "tr");
+    for (const cell of cells) add(row, index === 0 ? "th" : "td", String(cell));
+  });
+}
+
+const plots = (parent) => add(parent, "div", "", "plots");
+const error = (value) => (value === null ? "∞" : value.toExponential(3));
+const spacing = (dx) => String(Number(dx.toPrecision(6)));
+const listed = (settings) => Object.entries(settings).map(([key, value]) => `${key} = ${value}`).join(", ");
+const floorLayer = (grids) => ({
+  style: "dashes", rows: grids.map(({ dx }) => ({ series: FLOOR, x: dx, y: Math.sqrt(dx / 6) })),
+});
+
+const dxColours = new Map(minima.map(({ dx }, index) =>
+  [spacing(dx), vega.scale.scheme("viridis")(0.85 - (0.85 * index) / Math.max(1, minima.length - 1))]));
+
+function describeSlope(slope) {
+  if (!slope) return "none";
+  const interval = slope.interval ? `${slope.interval.map((end) => end.toFixed(2)).join(" to ")}` : `no interval: ${slope.why_no_interval}`;
+  return `${slope.value.toFixed(3)} (${interval}), from the ${slope.estimator === "rms" ? "RMS" : "medians"}`;
+}
+
+function heading() {
+  const { name, ...parameters } = data.target;
+  document.title = `approxgap: ${name}`;
+  add(document.body, "h1", `Attainable L2 error: ${name}`);
+  add(document.body, "p", listed(parameters), "quiet");
+  const warn = (text) => add(document.body, "p", text, "warning");
+  if (data.missing_runs) warn(`Incomplete: ${data.missing_runs} runs are missing. summary.json lists them.`);
+  if (data.damaged_parts.length) warn(`Damaged, and left out: ${data.damaged_parts.join(", ")}`);
+  if (data.origins.length > 1) warn("These results mix builds or devices; see the foot of the page.");
+}
+
+function headline() {
+  const element = section("Minimum attainable error",
+    "The lowest attainable error over all configurations. Where the grid is the limit, it is the RMS of the " +
+    "runs that fitted their nodes; elsewhere it is the median of all runs.");
+  table(element, ["dx", "error", "error / √dx", "limit", "configuration"], minima.map((m) => [
+    spacing(m.dx), error(m.attainable_error),
+    m.attainable_error === null ? "∞" : (m.attainable_error / Math.sqrt(m.dx)).toPrecision(3),
+    m.grid_limited ? "the grid" : "not the grid", m.label]));
+}
+
+function errorAgainstDx() {
+  const finest = (configuration) => configuration.grids.at(-1).attainable_error ?? Infinity;
+  const best = [...data.configurations].sort((a, b) => finest(a) - finest(b)).slice(0, PALETTE.length);
+  const shown = data.configurations.filter((configuration) => best.includes(configuration));
+  const element = section("Error against dx",
+    "Filled dots: the grid is the limit. Hollow dots: it is not. Bands: the 10th to 90th percentile of the seeds." +
+    (shown.length < data.configuration_count ? ` The best ${shown.length} of ${data.configuration_count} configurations are shown.` : ""));
+  const rows = shown.flatMap(({ label, grids }) => grids.map((grid) => (
+    { series: label, x: grid.dx, y: grid.attainable_error, hollow: !grid.grid_limited, tooltip: error(grid.attainable_error), grid })));
+  const bands = rows.map((row) => ({ ...row, y: row.grid.percentile_10, y2: row.grid.percentile_90 }));
+  xyChart(plots(element), {
+    width: 620, height: 400, x: DX_AXIS, y: { ...ERROR_AXIS, title: "attainable L2 error" },
+    colours: new Map([...shown.map(({ label }, index) => [label, PALETTE[index]]), [FLOOR, INK]]),
+    layers: [{ style: "band", rows: bands }, floorLayer(minima), { style: "line", rows }, { style: "dots", rows }],
+  });
+  table(element, ["configuration", "parameters", "slope in dx (95% interval)", "stop reasons"], data.configurations.map((c) => [
+    c.label, c.parameters, describeSlope(c.slope),
+    Object.entries(c.stop_reasons).map(([reason, count]) => `${count} ${reason}`).join(", ")]));
+}
+
+function errorAgainstSize() {
+  const row = plots(section("Error against width and depth",
+    "The lowest attainable error among the configurations of each width, and of each depth."));
+  for (const [title, points] of [["width", data.by_width], ["depth (hidden layers)", data.by_depth]]) {
+    const rows = points.map((p) => ({ series: spacing(p.dx), x: p.size, y: p.error, tooltip: error(p.error) }));
+    xyChart(row, {
+      width: 380, x: { title, log: true, ticksAtData: true }, y: ERROR_AXIS, colours: dxColours, legendTitle: "dx",
+      layers: [{ style: "line", rows }, { style: "dots", rows }],
+    });
+  }
+}
+
+function showConfiguration(parent, { grids }) {
+  parent.replaceChildren();
+  const row = plots(parent);
+  const runs = grids.flatMap((grid) => grid.points.map((point) => (
+    { series: point.verdict, x: grid.dx, y: point.error, tooltip: `run ${point.run_id}` })));
+  xyChart(row, {
+    title: "Each run", x: DX_AXIS, y: ERROR_AXIS, legendBelow: true,
+    colours: new Map([["fitted", PALETTE[0]], ["spiked", PALETTE[2]], ["stalled", PALETTE[1]], ["attainable", PALETTE[4]], [FLOOR, INK]]),
+    layers: [floorLayer(grids), { style: "cloud", rows: runs },
+      { style: "line", rows: grids.map((grid) => ({ series: "attainable", x: grid.dx, y: grid.attainable_error })) }],
+  });
+  const curve = (ends) => grids.flatMap((grid) => grid.curve.map((p) => ({ series: spacing(grid.dx), x: p.step, ...ends(p) })));
+  xyChart(row, {
+    title: "Training curves: median and quartiles of the seeds", x: { title: "step" },
+    y: { title: "mean squared error of the batch", log: true }, colours: dxColours, legendTitle: "dx",
+    layers: [{ style: "band", rows: curve((p) => ({ y: p.low, y2: p.high })) }, { style: "line", rows: curve((p) => ({ y: p.median })) }],
+  });
+  table(parent, ["dx", "attainable", "median", "best of N", "N", "local slope", ...VERDICTS], grids.map((grid) => [
+    spacing(grid.dx), `${error(grid.attainable_error)} (${grid.estimator === "rms" ? "RMS" : "median"})`,
+    error(grid.median), error(grid.best_of_n), grid.runs, grid.local_slope?.value.toFixed(2) ?? "",
+    ...VERDICTS.map((verdict) => grid[verdict])]));
+}
+
+function oneConfiguration() {
+  const element = section("One configuration in detail",
+    "A run has fitted when its error on the nodes is under a quarter of its true error, and spiked when it fitted " +
+    "with over ten times the median error. Otherwise it stalled or diverged. The best of N is luck, not a floor.");
+  const choice = add(element, "select");
+  choice.setAttribute("aria-label", "configuration");
+  for (const { label } of data.configurations) add(choice, "option", label);
+  choice.selectedIndex = Math.max(0, data.configurations.findIndex(({ label }) => label === minima.at(-1).label));
+  const detail = add(element, "div");
+  choice.onchange = () => showConfiguration(detail, data.configurations[choice.selectedIndex]);
+  choice.onchange();
+}
+
+function bestFit({ line, map, ...run }) {
+  const element = section("The best fit",
+    `Run ${run.run_id}: ${run.shape} at dx = ${spacing(run.dx)}, with L2 error ${error(run.l2_error)} and ` +
+    `largest error ${error(run.max_error)}. The residual is the network minus the target.`);
+  const at = (positions) => (positions.length ? ` at ${positions.join(", ")}` : "");
+  if (map) {
+    const row = plots(element);
+    const domain = extent([...map.target, ...map.network]);
+    const largest = extent(map.residual.map(Math.abs))[1];
+    heatMap(row, map, { title: `Target${at(map.at)}`, values: map.target, domain, scheme: "viridis" });
+    heatMap(row, map, { title: "Network", values: map.network, domain, scheme: "viridis" });
+    heatMap(row, map, { title: "Residual", values: map.residual, domain: [-largest, largest], scheme: "blueorange" });
+  }
+  const row = plots(element);
+  const curve = (series) => line.x.map((x, index) => ({ series, x, y: line[series][index] }));
+  const colours = new Map([["target", INK], ["network", PALETTE[1]], ["residual", PALETTE[2]]]);
+  const common = { x: { title: "x" }, colours, width: 480, legendBelow: true };
+  xyChart(row, { ...common, title: `Network over target${at(line.at)}`, y: { title: "value" },
+    layers: [{ style: "line", rows: curve("target") }, { style: "dashes", rows: curve("network") }] });
+  xyChart(row, { ...common, title: `Residual${at(line.at)}`, y: { title: "network − target" },
+    layers: [{ style: "line", rows: curve("residual") }] });
+}
+
+heading();
+if (minima.length) {
+  headline();
+  errorAgainstDx();
+  errorAgainstSize();
+  oneConfiguration();
+}
+if (data.fit) bestFit(data.fit);
+const foot = section("Settings and origin", listed(data.common_settings));
+add(foot, "p", `${data.runs} runs, from ${data.origins.map(listed).join("; ")}`, "quiet");

@@ -1,0 +1,21 @@
+#include "host/report/report.hpp"
+
+#include "host/common/files.hpp"
+#include "host/report/page.hpp"
+#include "host/report/runs_csv.hpp"
+#include "host/report/summary_json.hpp"
+#include "host/report/summary_text.hpp"
+
+namespace approxgap {
+
+std::string write_report(const ResultsFolder& folder, const FolderContents& contents,
+                         const Target& target) {
+  publish_stream(folder.path() / kRunsFile,
+                 [&](std::ostream& out) { write_runs_csv(out, contents.results); });
+  const Summary summary = summarise(contents, target.domain());
+  publish_text(folder.path() / kSummaryFile, summary_to_json(summary).dump(1) + "\n");
+  publish_text(folder.path() / kReportFile, render_page(summary, target));
+  return summary_to_text(summary);
+}
+
+}  // namespace approxgap

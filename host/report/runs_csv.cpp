@@ -1,0 +1,48 @@
+#include "host/report/runs_csv.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "host/study/sweep_keys.hpp"
+
+namespace approxgap {
+namespace {
+
+// A cell for each sweep key but the seed; empty where a key has no effect on the run.
+template <class Cell>
+std::string setting_cells(const Cell& cell) {
+  std::string cells;
+  for (const Key& key : sweep_keys()) {
+    if (key.name != "seeds") cells += "," + cell(key.name);
+  }
+  return cells;
+}
+
+}  // namespace
+
+void write_runs_csv(std::ostream& out, std::span<const RunResult> results) {
+  out << "run_id" << setting_cells([](const std::string& name) { return name; }) << ",seed";
+  const RunResult any;
+  for_each_measure(any, [&](const char* name, const auto& /*field*/) { out << ',' << name; });
+  out << ",device,kernel\n";
+
+  const Settings* settings = nullptr;
+  std::string cells;
+  std::string row;
+  for (const RunResult& result : results) {
+    if (settings != result.run.settings.get()) {
+      settings = result.run.settings.get();
+      cells = setting_cells([&](const std::string& name) {
+        return settings->has(name) ? to_text(settings->at(name)) : "";
+      });
+    }
+    row = fmt::format("{}{},{}", result.run.id, cells, result.run.seed);
+    for_each_measure(result, [&](const char* /*name*/, const auto& field) {
+      fmt::format_to(std::back_inserter(row), ",{}", field);
+    });
+    out << row << ',' << result.part->origin.device << ',' << result.kernel << '\n';
+  }
+}
+
+}  // namespace approxgap

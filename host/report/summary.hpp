@@ -1,0 +1,52 @@
+// What a folder's runs say, by configuration and dx. Every report is a view of this.
+#pragma once
+
+#include "host/report/slope.hpp"
+#include "host/store/folder.hpp"
+#include "host/targets/target.hpp"
+
+namespace approxgap {
+
+struct GridSummary {
+  double dx = 0;
+  std::span<const RunResult> runs;
+  Attainable attainable;
+  std::optional<Slope> local_slope;  // from the next coarser dx
+  std::size_t missing = 0;
+};
+
+// All settings but dx and the seed.
+struct Configuration {
+  Settings settings;
+  std::string label;               // the settings that tell it from the others
+  std::vector<GridSummary> grids;  // coarsest first
+  std::optional<Slope> slope;
+  std::map<std::string, std::size_t> stop_reasons;
+};
+
+// The lowest attainable error at one dx.
+struct Minimum {
+  std::size_t configuration;
+  const GridSummary* grid;
+};
+
+struct MissingRuns {
+  std::string label;
+  std::vector<long long> seeds;
+};
+
+// Refers to the contents that it was made from.
+struct Summary {
+  const FolderContents* contents = nullptr;
+  Domain domain;
+  Settings common;  // to all configurations
+  std::vector<Configuration> configurations;
+  std::vector<Minimum> minima;  // coarsest first
+  std::vector<Origin> origins;
+  std::vector<MissingRuns> missing;
+  std::size_t missing_count = 0;
+};
+
+Summary summarise(const FolderContents& contents, const Domain& domain);
+
+}  // namespace approxgap

@@ -1,0 +1,92 @@
+#include "host/report/summary_json.hpp"
+
+#include "host/store/format.hpp"
+
+namespace approxgap {
+namespace {
+
+const char* estimator_name(bool rms) { return rms ? "rms" : "median"; }
+
+Json slope_to_json(const std::optional<Slope>& slope) {
+  if (!slope) return nullptr;
+  Json json{{"value", slope->value},
+            {"estimator", estimator_name(slope->from_rms)},
+            {"interval", nullptr}};
+  if (slope->half_width) {
+    json["interval"] = {slope->value - *slope->half_width, slope->value + *slope->half_width};
+  } else {
+    json["why_no_interval"] = slope->why_no_interval;
+  }
+  return json;
+}
+
+Json grid_to_json(const GridSummary& grid) {
+  const Attainable& attainable = grid.attainable;
+  Json json{{"dx", grid.dx},
+            {"attainable_error", attainable.error()},
+            {"estimator", estimator_name(attainable.rms.has_value())},
+            {"grid_limited", attainable.rms.has_value()},
+            {"median", attainable.median.value},
+            {"best_of_n", attainable.best},
+            {"best_run_id", std::ranges::min_element(grid.runs, {}, &RunResult::l2_error)->run.id},
+            {"percentile_10", attainable.low},
+            {"percentile_90", attainable.high},
+            {"runs", grid.runs.size()},
+            {"missing", grid.missing},
+            {"offsets", attainable.offsets}};
+  for (int verdict = 0; verdict < kVerdictCount; ++verdict)
+    json[kVerdictNames[verdict]] = attainable.counts[verdict];
+  json["local_slope"] = slope_to_json(grid.local_slope);
+  return json;
+}
+
+Json configuration_to_json(const Configuration& configuration) {
+  Json json{{"label", configuration.label},
+            {"settings", to_json(configuration.settings)},
+            {"parameters", configuration.grids.front().runs.front().parameters},
+            {"slope", slope_to_json(configuration.slope)},
+            {"stop_reasons", configuration.stop_reasons}};
+  for (const GridSummary& grid : configuration.grids) json["grids"].push_back(grid_to_json(grid));
+  return json;
+}
+
+template <class Items, class Convert>
+Json list_of(const Items& items, const Convert& convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+}  // namespace
+
+Json summary_to_json(const Summary& summary) {
+  const auto minimum_to_json = [&](const Minimum& minimum) {
+    Json json = grid_to_json(*minimum.grid);
+    json.erase("local_slope");
+    json["configuration"] = minimum.configuration;
+    json["label"] = summary.configurations[minimum.configuration].label;
+    return json;
+  };
+  const auto origin_to_json = [](const Origin& origin) {
+    return Json{{"commit", origin.commit}, {"build", origin.build}, {"device", origin.device}};
+  };
+  const auto missing_to_json = [](const MissingRuns& missing) {
+    return Json{{"label", missing.label}, {"seeds", missing.seeds}};
+  };
+  const auto file_name = [](const std::filesystem::path& path) { return path.filename().string(); };
+
+  Json json;
+  json["format"] = kFormatVersion;
+  json["minimum_attainable_error"] = list_of(summary.minima, minimum_to_json);
+  json["target"] = to_json(summary.contents->plan.target);
+  json["common_settings"] = to_json(summary.common);
+  json["runs"] = summary.contents->results.size();
+  json["missing_runs"] = summary.missing_count;
+  json["origins"] = list_of(summary.origins, origin_to_json);
+  json["configurations"] = list_of(summary.configurations, configuration_to_json);
+  json["missing"] = list_of(summary.missing, missing_to_json);
+  json["damaged_parts"] = list_of(summary.contents->damaged_parts, file_name);
+  return json;
+}
+
+}  // namespace approxgap

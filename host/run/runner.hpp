@@ -1,0 +1,12 @@
+// Trains, measures and stores runs: in waves whose grids fit in memory, the costliest task first.
+#pragma once
+
+#include "host/run/task.hpp"
+
+namespace approxgap {
+
+// `target` is prepared. When this returns or throws, all finished runs are on disk.
+void perform_runs(std::span<const Run> runs, const Target& target, Backend& backend,
+                  Recorder& recorder, const std::atomic<int>& stop_signal, PhaseTimes& times);
+
+}  // namespace approxgap

@@ -1,0 +1,148 @@
+#include "host/store/folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "host/common/bad_input.hpp"
+#include "host/common/parallel.hpp"
+#include "host/common/text.hpp"
+#include "host/store/format.hpp"
+#include "host/store/zip_file.hpp"
+#include "host/targets/target.hpp"
+
+namespace approxgap {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* kPlanFile = "approxgap.json";
+constexpr const char* kParts = "parts";
+
+// Equal settings become one object, and the results take an order that the parts have no say in.
+void merge_and_sort(std::vector<RunResult>& results) {
+  std::map<Settings, std::vector<RunResult*>> groups;
+  std::vector<RunResult*>* group = nullptr;
+  for (RunResult& result : results) {
+    if (group == nullptr || group->back()->run.settings != result.run.settings) {
+      group = &groups[*result.run.settings];
+    }
+    group->push_back(&result);
+  }
+  std::vector<RunResult> sorted;
+  sorted.reserve(results.size());
+  for (auto& entry : groups) {
+    std::vector<RunResult*>& members = entry.second;
+    std::ranges::stable_sort(members, {}, [](const RunResult* result) { return result->run.seed; });
+    const auto settings = members.front()->run.settings;
+    for (RunResult* member : members) {
+      // Two processes may have computed the same run.
+      if (!sorted.empty() && sorted.back().run.id == member->run.id) continue;
+      sorted.emplace_back(std::move(*member)).run.settings = settings;
+    }
+  }
+  results = std::move(sorted);
+}
+
+}  // namespace
+
+std::vector<fs::path> archives_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  if (!fs::is_directory(folder)) return paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".zip") paths.push_back(entry.path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+std::vector<Run> FolderContents::unfinished(std::span<const Run> runs) const {
+  std::unordered_set<std::string_view> finished;
+  for (const RunResult& result : results) finished.insert(result.run.id);
+  std::vector<Run> left;
+  std::ranges::copy_if(runs, std::back_inserter(left),
+                       [&](const Run& run) { return !finished.contains(run.id); });
+  return left;
+}
+
+FolderContents ResultsFolder::read() const {
+  if (!fs::exists(path_ / kPlanFile)) {
+    throw BadInput(
+        fmt::format("{} is not a results folder: it has no {}", path_.string(), kPlanFile));
+  }
+  FolderContents contents{read_plan(path_ / kPlanFile), {}, {}};
+  const std::vector<fs::path> paths = archives_in(path_ / kParts);
+  std::vector<std::optional<PartContents>> parts(paths.size());
+  parallel_for(paths.size(), [&](std::size_t k) {
+    try {
+      parts[k] = read_part(paths[k]);
+    } catch (const DamagedFile&) {
+      parts[k].reset();
+    }
+  });
+  for (std::size_t k = 0; k < paths.size(); ++k) {
+    if (!parts[k]) {
+      contents.damaged_parts.push_back(paths[k]);
+    } else if (parts[k]->target == contents.plan.target) {
+      std::ranges::move(parts[k]->results, std::back_inserter(contents.results));
+      parts[k].reset();
+    } else {
+      throw BadInput(fmt::format("{} belongs to another target, {}; move it out of the folder",
+                                 paths[k].string(), describe_target(parts[k]->target)));
+    }
+  }
+  merge_and_sort(contents.results);
+  return contents;
+}
+
+FolderContents ResultsFolder::inspect(const Settings& target,
+                                      const std::optional<Origin>& only_origin) const {
+  if (path_.empty() || (fs::exists(path_) && !fs::is_directory(path_))) {
+    throw BadInput(fmt::format("--out \"{}\" is not a folder", path_.string()));
+  }
+  // The plan is looked for last: another shard, starting now, writes it first.
+  const std::array ours{path_ / kRunsFile, path_ / kSummaryFile, path_ / kReportFile,
+                        path_ / kParts, checkpoints()};
+  const auto* taken =
+      std::ranges::find_if(ours, [](const fs::path& path) { return fs::exists(path); });
+  if (!fs::exists(path_ / kPlanFile)) {
+    if (taken == ours.end()) return {};
+    throw BadInput(fmt::format("{} exists, but was not written by approxgap; choose another --out",
+                               taken->string()));
+  }
+
+  FolderContents contents = read();
+  if (contents.plan.target != target && !contents.results.empty()) {
+    throw BadInput(fmt::format("{} holds results for another target, {}; choose another --out",
+                               path_.string(), describe_target(contents.plan.target)));
+  }
+  for (const RunResult& result : contents.results) {
+    const Origin& origin = result.part->origin;
+    if (!only_origin || origin == *only_origin) continue;
+    throw BadInput(fmt::format(
+        "{} holds results of another build or device (commit {}, build {}, {}; this is commit {}, "
+        "build {}, {}). Choose another --out, or pass --allow-mixed to add to them",
+        path_.string(), origin.commit, origin.build, origin.device, only_origin->commit,
+        only_origin->build, only_origin->device));
+  }
+  return contents;
+}
+
+void ResultsFolder::begin(const Study& study, const FolderContents& found) const {
+  fs::create_directories(path_);
+  write_plan(path_ / kPlanFile, study);
+  fs::create_directories(path_ / kParts);
+  for (const fs::path& part : found.damaged_parts) {
+    std::error_code moved_by_another_shard;
+    fs::rename(part, fs::path(part).replace_extension(".damaged"), moved_by_another_shard);
+  }
+}
+
+void ResultsFolder::add_part(const Origin& origin, const Settings& target,
+                             std::span<const FinishedRun> runs) const {
+  std::string contents = origin.build + origin.device;
+  for (const FinishedRun& run : runs) contents += run.result.run.id;
+  write_part(path_ / kParts / (hash_text(contents) + ".zip"), origin, target, runs);
+}
+
+}  // namespace approxgap

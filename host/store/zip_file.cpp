@@ -1,0 +1,80 @@
+#include "host/store/zip_file.hpp"
+
+#include <fmt/format.h>
+#include <zip.h>
+
+#include <bit>
+#include <cstring>
+#include <system_error>
+
+#include "host/common/files.hpp"
+
+namespace approxgap {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "stored arrays are little-endian");
+
+using Archive = std::unique_ptr<zip, void (*)(zip*)>;
+
+Archive open_archive(const std::filesystem::path& path, int flags) {
+  int code = 0;
+  Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
+  if (archive) return archive;
+  if (code == ZIP_ER_NOZIP || code == ZIP_ER_INCONS) {
+    throw DamagedFile(fmt::format("{} is cut short or damaged", path.string()));
+  }
+  throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
+}
+
+}  // namespace
+
+void write_zip(const std::filesystem::path& path, std::span<const ZipEntry> entries) {
+  publish(path, [&](const std::filesystem::path& temporary) {
+    Archive archive = open_archive(temporary, ZIP_CREATE | ZIP_EXCL);
+    const auto require = [&](bool succeeded) {
+      if (succeeded) return;
+      throw std::runtime_error(
+          fmt::format("cannot write {}: {}", path.string(), zip_strerror(archive.get())));
+    };
+    for (const ZipEntry& entry : entries) {
+      zip_source_t* source =
+          zip_source_buffer(archive.get(), entry.bytes.data(), entry.bytes.size(), 0);
+      require(source != nullptr);
+      const zip_int64_t index = zip_file_add(archive.get(), entry.name.c_str(), source, 0);
+      if (index < 0) zip_source_free(source);
+      require(index >= 0 && zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0) == 0);
+    }
+    require(zip_close(archive.get()) == 0);
+    [[maybe_unused]] const zip* closed = archive.release();
+  });
+}
+
+ZipReader::ZipReader(const std::filesystem::path& path)
+    : path_(path), archive_(open_archive(path, ZIP_RDONLY)) {}
+
+std::string ZipReader::read(const std::string& name) const {
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
+      zip_fopen(archive_.get(), name.c_str(), 0), zip_fclose);
+  // Reading on to the end is what checks the sum.
+  std::string bytes;
+  std::vector<char> block(1 << 14);
+  zip_int64_t count = -1;
+  while (file && (count = zip_fread(file.get(), block.data(), block.size())) > 0) {
+    bytes.append(block.data(), count);
+  }
+  if (count < 0)
+    throw DamagedFile(fmt::format("{} is damaged: cannot read {}", path_.string(), name));
+  return bytes;
+}
+
+void append_doubles(std::string& bytes, std::span<const double> values) {
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+std::vector<double> to_doubles(const std::string& bytes) {
+  std::vector<double> values(bytes.size() / sizeof(double));
+  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(double));
+  return values;
+}
+
+}  // namespace approxgap

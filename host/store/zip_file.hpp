@@ -1,0 +1,43 @@
+// Zip archives, which give stored results a checksum and let any language open them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+struct zip;
+
+namespace approxgap {
+
+struct DamagedFile : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct ZipEntry {
+  std::string name;
+  std::string bytes;
+};
+
+// Uncompressed, and published by rename.
+void write_zip(const std::filesystem::path& path, std::span<const ZipEntry> entries);
+
+// Throws DamagedFile for a file that is cut short or fails a checksum, and std::system_error
+// for one that cannot be read at all.
+class ZipReader {
+ public:
+  explicit ZipReader(const std::filesystem::path& path);
+  [[nodiscard]] std::string read(const std::string& name) const;
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<zip, void (*)(zip*)> archive_;
+};
+
+// Little-endian IEEE doubles.
+void append_doubles(std::string& bytes, std::span<const double> values);
+std::vector<double> to_doubles(const std::string& bytes);
+
+}  // namespace approxgap
