@@ -1,0 +1,118 @@
+// The time of one training step of a whole population, on all cores or on the GPU.
+//
+//   bench_training [CASE...] [--for-peers=FILE] [--benchmark_...]
+//
+// A case is sweep keys, as "width=4/activation=relu/seeds=64", or "peak=fp32" for the device's
+// peak. With --for-peers, the file gets what benchmarks/peers needs to repeat the case.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+
+#include "benchmarks/harness.hpp"
+#include "benchmarks/peak.hpp"
+#include "benchmarks/training_case.hpp"
+#include "host/common/parallel.hpp"
+#include "host/common/stopwatch.hpp"
+
+namespace approxgap::benchmarks {
+namespace {
+
+constexpr double kSecondsPerIteration = 0.05;
+
+void time_training(benchmark::State& state, Backend& backend, const std::string& text,
+                   const std::string& peers_file) {
+  const TrainingCase work(text);
+  if (!peers_file.empty()) work.write_for_peers(peers_file, backend);
+  std::vector<Model> models = work.models(work.seeds);
+  const KernelChoice kernel = backend.choose_kernel(work.shape, work.precision, work.batch);
+  std::vector<std::unique_ptr<Trainer>> trainers;
+  for (int first = 0; first < work.seeds; first += kernel.largest_group) {
+    const int count = std::min(kernel.largest_group, work.seeds - first);
+    trainers.push_back(
+        backend.load(work.shape, work.precision, std::span(models).subspan(first, count)));
+  }
+  const auto seconds_for = [&](long long steps) {
+    const Stopwatch clock;
+    parallel_for(trainers.size(), [&](std::size_t k) { trainers[k]->advance(steps); });
+    return clock.seconds();
+  };
+
+  // Warms up, and finds a stretch of steps long enough to hide the cost of starting it.
+  long long steps = 1;
+  seconds_for(steps);
+  while (seconds_for(steps) < kSecondsPerIteration && steps < (1 << 20)) steps *= 2;
+
+  double seconds = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    const double elapsed = seconds_for(steps);
+    state.SetIterationTime(elapsed / static_cast<double>(steps));
+    seconds += elapsed;
+  }
+  if (std::ranges::any_of(models,
+                          [](const Model& model) { return model.state.progress.diverged; })) {
+    state.SkipWithError("a model diverged, and so did no work");
+  }
+  state.SetLabel(kernel.name);
+  state.counters["GFLOPS"] = 1e-9 * work.flops_per_model_step() * work.seeds *
+                             static_cast<double>(steps * state.iterations()) / seconds;
+}
+
+void time_peak(benchmark::State& state, bool on_gpu, Precision precision) {
+  double best = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    const Stopwatch clock;
+    best = std::max(best, on_gpu ? gpu_peak_gflops(precision) : cpu_peak_gflops(precision));
+    state.SetIterationTime(clock.seconds());
+  }
+  state.counters["GFLOPS"] = best;
+}
+
+std::vector<std::string> standard_cases(bool on_gpu) {
+  std::vector<std::string> cases{"peak=fp32", "peak=fp64"};
+  for (const char* seeds : on_gpu ? std::vector{"32", "1024"} : std::vector{"64"}) {
+    for (const char* shape :
+         {"width=2/depth=1", "width=4/depth=2", "width=4/depth=8", "width=8/depth=2",
+          "width=16/depth=2", "width=32/depth=2", "width=64/depth=2", "width=256/depth=2"}) {
+      for (const char* rest : {"activation=sigmoid/optimizer=sgd/precision=fp32",
+                               "activation=relu/optimizer=adam/precision=fp32",
+                               "activation=tanh/optimizer=adam/precision=fp64"}) {
+        cases.push_back(std::string(shape) + "/" + rest + "/seeds=" + seeds);
+      }
+    }
+  }
+  return cases;
+}
+
+void add_benchmarks(const std::vector<std::string>& arguments) {
+  const std::string peers_option = "--for-peers=";
+  std::string peers_file;
+  std::vector<std::string> cases;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with(peers_option)) {
+      peers_file = argument.substr(peers_option.size());
+    } else {
+      cases.push_back(argument);
+    }
+  }
+  for (const NamedBackend& device : available_backends()) {
+    for (const std::string& text : cases.empty() ? standard_cases(device.name == "cuda") : cases) {
+      const auto time_case = [=](benchmark::State& state) {
+        if (!text.starts_with("peak="))
+          return time_training(state, *device.backend, text, peers_file);
+        time_peak(state, device.name == "cuda",
+                  text == "peak=fp64" ? Precision::kFp64 : Precision::kFp32);
+      };
+      benchmark::RegisterBenchmark(("train/" + device.name + "/" + text).c_str(), time_case)
+          ->UseManualTime()
+          ->Iterations(5)
+          ->Unit(benchmark::kMicrosecond);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace approxgap::benchmarks
+
+int main(int argc, char** argv) {
+  return approxgap::benchmarks::run_benchmarks(argc, argv, approxgap::benchmarks::add_benchmarks);
+}
