@@ -1,0 +1,152 @@
+// Every back end's training, against the scalar oracle and against itself.
+#include <random>
+
+#include "tests/emulation/emulated_backend.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/scalar_trainer.hpp"
+
+namespace approxgap::testing {
+namespace {
+
+using Training = BackendTest;
+APPROXGAP_ON_EVERY_BACKEND(Training);
+
+const Shape kNarrow{2, {4, 4}, Activation::kSigmoid};
+const Shape kWide{2, {20, 7}, Activation::kRelu};
+
+// The large eps keeps Adam from turning a gradient's rounding into a whole step.
+TrainingSettings mild_settings(int batch, unsigned long long seed = 0) {
+  return {.schedule = Schedule::kCosine,
+          .seed = seed,
+          .steps = 6,
+          .batch = batch,
+          .learning_rate = 0.01,
+          .momentum = 0.8,
+          .beta1 = 0.9,
+          .beta2 = 0.99,
+          .eps = 0.05,
+          .weight_decay = 1e-3};
+}
+
+void expect_like_oracle(Backend& backend, const Shape& shape, Precision precision,
+                        const Model& model) {
+  SCOPED_TRACE(shape.describe() + ", batch " + std::to_string(model.settings.batch) +
+               (precision == Precision::kFp32 ? ", fp32" : ", fp64"));
+  const ModelState expected = scalar_train(shape, model);
+  const ModelState found = train(backend, shape, precision, {model})[0].state;
+  // Some hundreds of ulp: sums of up to 5000 terms, through up to 32 layers and 6 steps.
+  const double tolerance = precision == Precision::kFp32 ? 5e-5 : 1e-13;
+  EXPECT_EQ(found.progress.steps_taken, model.settings.steps);
+  EXPECT_LE(relative_gap(found.progress.loss_sums, expected.progress.loss_sums), tolerance);
+  EXPECT_LE(relative_gap(found.first_moments, expected.first_moments), tolerance);
+  EXPECT_LE(relative_gap(found.second_moments, expected.second_moments), tolerance);
+  EXPECT_LE(relative_gap(found.parameters, expected.parameters), tolerance / 10);
+}
+
+TEST_P(Training, NarrowShapesMatchTheOracle) {
+  for (const Shape& shape : emulated_fused_shapes()) {
+    for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
+      expect_like_oracle(backend(), shape, precision, random_model(shape, mild_settings(100), 150));
+    }
+  }
+}
+
+TEST_P(Training, RandomWiderShapesMatchTheOracle) {
+  std::mt19937 generator(1);
+  const auto up_to = [&](int most) { return 1 + static_cast<int>(generator() % most); };
+  for (int trial = 0; trial < 12; ++trial) {
+    Shape shape{up_to(3), {16 + up_to(24)}, static_cast<Activation>(trial % kActivationCount)};
+    for (int extra = up_to(4); extra > 1; --extra) {
+      shape.hidden.insert(shape.hidden.begin() + up_to(2) - 1, up_to(23));
+    }
+    TrainingSettings settings = mild_settings(up_to(300), trial);
+    settings.optimizer = trial % 4 < 2 ? Optimizer::kSgd : Optimizer::kAdam;
+    expect_like_oracle(backend(), shape, trial % 2 == 0 ? Precision::kFp32 : Precision::kFp64,
+                       random_model(shape, settings, 301));
+  }
+}
+
+TEST_P(Training, TheWidestAndDeepestShapesMatchTheOracle) {
+  for (const Shape& shape : {Shape{1, {kMaxWidth, 3}, Activation::kTanh},
+                             Shape{3, std::vector<int>(kMaxDepth, 3), Activation::kTanh}}) {
+    TrainingSettings settings = mild_settings(9);
+    settings.learning_rate = 1e-4;
+    expect_like_oracle(backend(), shape, Precision::kFp64, random_model(shape, settings, 20));
+  }
+}
+
+TEST_P(Training, EveryBatchSizeMatchesTheOracle) {
+  for (const Shape& shape : {kNarrow, kWide}) {
+    for (const auto& [batch, nodes] : {std::pair{1, 5},
+                                       {2, 2},
+                                       {17, 17},
+                                       {33, 40},
+                                       {256, 257},
+                                       {257, 1000},
+                                       {700, 701},
+                                       {5000, 5000}}) {
+      TrainingSettings settings = mild_settings(batch);
+      settings.steps = 3;
+      expect_like_oracle(backend(), shape, Precision::kFp64, random_model(shape, settings, nodes));
+    }
+  }
+}
+
+TEST_P(Training, EveryOptimizerAndScheduleMatchesTheOracle) {
+  for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdam}) {
+    for (const Schedule schedule :
+         {Schedule::kConstant, Schedule::kCosine, Schedule::kLinear, Schedule::kExponential}) {
+      TrainingSettings settings = mild_settings(20);
+      settings.optimizer = optimizer;
+      settings.schedule = schedule;
+      settings.steps = 90;  // past the end of the first moment's bias correction
+      settings.beta1 = 0.5;
+      settings.warmup = 3;
+      expect_like_oracle(backend(), kNarrow, Precision::kFp64, random_model(kNarrow, settings, 50));
+    }
+  }
+}
+
+TEST_P(Training, BitsDependOnNeitherNeighboursNorInterruptions) {
+  for (const Shape& shape : {kNarrow, kWide}) {
+    const Model model = random_model(shape, mild_settings(200, 3), 500);
+    const ModelState alone = train(backend(), shape, Precision::kFp32, {model})[0].state;
+
+    TrainingSettings other = mild_settings(210, 4);
+    other.optimizer = Optimizer::kSgd;
+    other.steps = 9;
+    std::vector<Model> group(37, random_model(shape, other, 333));
+    group[35] = model;
+    EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, group, 4)[35].state, alone));
+
+    std::vector<Model> halfway{model};
+    const auto trainer = backend().load(shape, Precision::kFp32, halfway);
+    trainer->advance(2);
+    trainer->fetch();
+    EXPECT_EQ(halfway[0].state.progress.steps_taken, 2);
+    EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, halfway)[0].state, alone));
+  }
+}
+
+TEST_P(Training, ARunThatDivergesStopsAndLeavesItsNeighboursAlone) {
+  for (const Shape& shape : {kNarrow, kWide}) {
+    TrainingSettings settings = mild_settings(64);
+    settings.optimizer = Optimizer::kSgd;
+    settings.steps = 20;
+    const Model sound = random_model(shape, settings, 100);
+    Model wild = sound;
+    wild.settings.learning_rate = 1e9;
+    const std::vector<Model> group =
+        train(backend(), shape, Precision::kFp32, {sound, wild, sound});
+    EXPECT_TRUE(group[1].state.progress.diverged);
+    EXPECT_LT(group[1].state.progress.steps_taken, 10);
+    EXPECT_TRUE(
+        same_bits(group[1].state, train(backend(), shape, Precision::kFp32, {wild}, 1)[0].state));
+    const ModelState alone = train(backend(), shape, Precision::kFp32, {sound})[0].state;
+    EXPECT_TRUE(same_bits(group[0].state, alone));
+    EXPECT_TRUE(same_bits(group[2].state, alone));
+  }
+}
+
+}  // namespace
+}  // namespace approxgap::testing
