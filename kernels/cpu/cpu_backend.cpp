@@ -36,6 +36,15 @@ hwy::AlignedFreeUniquePtr<T[]> aligned_zeros(std::size_t count) {
   return memory;
 }
 
+int narrow_width(const Shape& shape) {
+  const int width = shape.widest_layer();
+  const bool uniform = shape.hidden_units() == width * std::ssize(shape.hidden);
+  return uniform && width <= cpu::kWidestNarrow &&
+                 shape.parameter_count() <= cpu::kMostNarrowParameters
+             ? width
+             : 0;
+}
+
 class Network {
  public:
   explicit Network(const Shape& shape)
@@ -76,8 +85,9 @@ class CpuTrainer final : public Trainer {
       : kernels_(kernels),
         network_(shape),
         models_(models),
-        padded_(
-            round_up<std::ptrdiff_t>(shape.parameter_count(), cpu::kWidestVectorBytes / sizeof(T))),
+        padded_(round_up<std::ptrdiff_t>(shape.parameter_count(), kWidestLanes)),
+        narrow_width_(narrow_width(shape)),
+        lane_sums_(aligned_zeros<T>(narrow_width_ > 0 ? padded_ * kWidestLanes : 1)),
         rows_(network_.training_rows<T>()),
         arrays_(aligned_zeros<T>(models.size() * kArrays * padded_)) {
     for (std::size_t index = 0; index < models.size(); ++index) {
@@ -112,6 +122,7 @@ class CpuTrainer final : public Trainer {
 
  private:
   static constexpr int kArrays = 4;
+  static constexpr std::ptrdiff_t kWidestLanes = cpu::kWidestVectorBytes / sizeof(T);
 
   cpu::TrainJob<T> make_job(std::size_t index, long long steps) {
     Model& model = models_[index];
@@ -128,13 +139,17 @@ class CpuTrainer final : public Trainer {
             .first_moments = arrays + padded_,
             .second_moments = arrays + 2 * padded_,
             .gradient = arrays + 3 * padded_,
-            .rows = rows_.get()};
+            .rows = rows_.get(),
+            .narrow_width = narrow_width_,
+            .lane_sums = lane_sums_.get()};
   }
 
   const cpu::IsaKernels& kernels_;
   Network network_;
   std::span<Model> models_;
   std::ptrdiff_t padded_;
+  int narrow_width_;
+  hwy::AlignedFreeUniquePtr<T[]> lane_sums_;
   hwy::AlignedFreeUniquePtr<T[]> rows_;
   hwy::AlignedFreeUniquePtr<T[]> arrays_;
 };
@@ -145,9 +160,9 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] std::string device() const override { return "cpu " + set_.name; }
 
-  [[nodiscard]] KernelChoice choose_kernel(const Shape& /*shape*/, Precision /*precision*/,
+  [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision /*precision*/,
                                            int /*batch*/) const override {
-    return {.name = "simd"};
+    return {.name = narrow_width(shape) > 0 ? "narrow" : "tiled"};
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,

@@ -20,6 +20,10 @@ constexpr int kTileSamples = 1024 / sizeof(T);
 template <class T>
 constexpr std::ptrdiff_t kRowStride = (1024 + kWidestVectorBytes) / sizeof(T);
 
+// The limits of the straight-line kernel. Its partial sums must stay in the first-level cache.
+constexpr int kWidestNarrow = 8;
+constexpr int kMostNarrowParameters = 640;
+
 struct NetworkView {
   Activation activation;
   const Layer* layers;
@@ -46,6 +50,9 @@ struct TrainJob {
   T* gradient;
 
   T* rows;  // for each layer its inputs and a row of ones; then the output
+
+  int narrow_width;  // 0 unless the straight-line kernel is to run
+  T* lane_sums;      // for that kernel, a vector of zeros for each parameter
 };
 
 struct EvaluateJob {

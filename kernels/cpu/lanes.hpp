@@ -77,6 +77,22 @@ APPROXGAP_INLINE Lanes<T, kCount> quotient(Lanes<T, kCount> dividend, Lanes<T, k
   return dividend / divisor;
 }
 
+// These two add all the registers of a value into one.
+template <class T, int kCount>
+APPROXGAP_INLINE Lanes<T> add_products(const Lanes<T, kCount>& a, const Lanes<T, kCount>& b,
+                                       Lanes<T> sum) {
+  APPROXGAP_UNROLL_FULLY
+  for (int k = 0; k < kCount; ++k) sum.part[0] = hn::MulAdd(a.part[k], b.part[k], sum.part[0]);
+  return sum;
+}
+
+template <class T, int kCount>
+APPROXGAP_INLINE Lanes<T> add_parts(const Lanes<T, kCount>& a, Lanes<T> sum) {
+  APPROXGAP_UNROLL_FULLY
+  for (int k = 0; k < kCount; ++k) sum.part[0] = hn::Add(a.part[k], sum.part[0]);
+  return sum;
+}
+
 // Writes the sum over the lanes of each of `vectors` to `sums`, which has room for whole
 // vectors. Each sum is the same pairwise tree, whatever its place and its neighbours.
 template <class T, int kCount, int kPartials = kLanes<T>>

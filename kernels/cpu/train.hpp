@@ -1,7 +1,8 @@
 // Trains one model on one core, a tile of its batch at a time.
 #pragma once
 
-#include "kernels/cpu/products.hpp"
+#include "kernels/cpu/narrow_gradient.hpp"
+#include "kernels/cpu/tiled_gradient.hpp"
 #include "kernels/dataset.hpp"
 #include "kernels/math/step_plan.hpp"
 #include "kernels/math/update.hpp"
@@ -10,58 +11,8 @@ namespace approxgap::cpu::APPROXGAP_ISA {
 
 static_assert(kTileSamples<float> <= Dataset::kOverhang, "a tile must not run past its column");
 
-// Turns outputs into the loss's gradient, zero past the batch's end. Returns the squared residuals.
-template <class T>
-APPROXGAP_INLINE Lanes<T> residuals_to_deltas(T* outputs, const T* targets, int samples, T scale) {
-  using V = Lanes<T>;
-  V lane_index;
-  lane_index.part[0] = hn::Iota(Tag<T>(), T(0));
-  V squares(T(0));
-  for (int first = 0; first < samples; first += kLanes<T>) {
-    V residual = V::load(outputs + first) - V::load(targets + first);
-    if (samples - first < kLanes<T>) {
-      residual = if_positive(V(static_cast<T>(samples - first)) - lane_index, residual, V(T(0)));
-    }
-    squares = mul_add(residual, residual, squares);
-    (residual * V(scale)).store(outputs + first);
-  }
-  return squares;
-}
-
-template <class Act, class T>
-APPROXGAP_INLINE Lanes<T> add_tile_gradient(const TrainJob<T>& job, int first_node, int samples) {
-  const Layer* layers = job.network.layers;
-  const int last = job.network.layer_count - 1;
-  const int vectors = ceil_div(samples, kLanes<T>);
-  const auto span_of = [](const Layer& layer) { return (layer.inputs + 1) * kRowStride<T>; };
-
-  const T* column = job.nodes + first_node;
-  for (int input = 0; input < layers[0].inputs; ++input, column += job.node_stride) {
-    for (int first = 0; first < samples; first += kLanes<T>) {
-      Lanes<T>::load(column + first).store(job.rows + input * kRowStride<T> + first);
-    }
-  }
-
-  T* rows = job.rows;
-  for (int l = 0; l <= last; ++l) {
-    T* outputs = rows + span_of(layers[l]);
-    if (l < last) {
-      forward<Activate<Act>>(layers[l], job.parameters, rows, outputs, vectors);
-    } else {
-      forward<Linear>(layers[l], job.parameters, rows, outputs, vectors);
-    }
-    rows = outputs;
-  }
-  const Lanes<T> squares =
-      residuals_to_deltas(rows, column, samples, static_cast<T>(2.0 / job.settings->batch));
-  for (int l = last; l >= 0; --l) {
-    T* inputs = rows - span_of(layers[l]);
-    add_gradient(layers[l], rows, inputs, vectors, job.gradient);
-    if (l > 0) backward<Act>(layers[l], job.parameters, rows, inputs, vectors);
-    rows = inputs;
-  }
-  return squares;
-}
+// Sums in fp32 over more tiles than this would lose digits.
+constexpr int kTilesPerFlush = 16;
 
 // Also clears the gradient for the next step.
 template <class T>
@@ -79,25 +30,43 @@ APPROXGAP_INLINE void update_parameters(const TrainJob<T>& job, const UpdateRule
   }
 }
 
-template <class Act, class T>
-void train(const TrainJob<T> job) {
+template <class Gradient, class T>
+[[gnu::noinline]] void train_with(const TrainJob<T> job) {
   const TrainingSettings& settings = *job.settings;
+  Progress& progress = *job.progress;
   const UpdateRule<T> rule = make_update_rule<T>(settings);
-  for (long long taken = 0; taken < job.steps && steps_left(settings, *job.progress) > 0; ++taken) {
-    const StepPlan<T> plan = plan_step<T>(settings, job.progress->steps_taken, job.node_count);
-    Lanes<T> squares[1] = {Lanes<T>(T(0))};
+  const double mean_scale = 1.0 / settings.batch;
+  Residuals<T> residuals(settings.batch);
+  StepPlan<T> plan = plan_step<T>(settings, progress.steps_taken, job.node_count);
+  for (long long taken = 0; taken < job.steps && steps_left(settings, progress) > 0; ++taken) {
+    // Planned a step ahead, so that no work waits for the random number or the schedule.
+    const StepPlan<T> next_plan = plan_step<T>(settings, progress.steps_taken + 1, job.node_count);
+    double squares = 0;
     int node = plan.first_node;
-    for (int left = settings.batch; left > 0; left -= kTileSamples<T>) {
+    for (int left = settings.batch, tiles = 1; left > 0; left -= kTileSamples<T>, ++tiles) {
       const int samples = left < kTileSamples<T> ? left : kTileSamples<T>;
-      squares[0] = squares[0] + add_tile_gradient<Act>(job, node, samples);
+      Gradient::add_tile(job, job.nodes + node, samples, residuals);
       node += samples;
       if (node >= job.node_count) node -= job.node_count;
+      if (samples == left || tiles % kTilesPerFlush == 0) {
+        Gradient::flush(job);
+        squares += residuals.take_sum();
+      }
     }
-    T sum[kLanes<T>];
-    sum_lanes(squares, sum);
-    if (record_step(*job.progress, plan.curve_bin, static_cast<double>(sum[0]) / settings.batch)) {
+    if (record_step(progress, plan.curve_bin, squares * mean_scale))
       update_parameters(job, rule, plan);
-    }
+    plan = next_plan;
+  }
+}
+
+template <class Act, int kWidth = kWidestNarrow, class T>
+void train(const TrainJob<T>& job) {
+  if constexpr (kWidth == 0) {
+    train_with<TiledGradient<Act, T>>(job);
+  } else if (job.narrow_width == kWidth) {
+    train_with<NarrowGradient<Act, T, kWidth>>(job);
+  } else {
+    train<Act, kWidth - 1>(job);
   }
 }
 

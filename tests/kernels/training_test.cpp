@@ -1,6 +1,7 @@
 // Every back end's training, against the scalar oracle and against itself.
 #include <random>
 
+#include "kernels/cpu/cpu_backend.hpp"
 #include "tests/emulation/emulated_backend.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/scalar_trainer.hpp"
@@ -63,6 +64,19 @@ TEST_P(Training, RandomWiderShapesMatchTheOracle) {
     settings.optimizer = trial % 4 < 2 ? Optimizer::kSgd : Optimizer::kAdam;
     expect_like_oracle(backend(), shape, trial % 2 == 0 ? Precision::kFp32 : Precision::kFp64,
                        random_model(shape, settings, 301));
+  }
+}
+
+TEST(CpuTraining, EveryWidthOfTheStraightLineKernelMatchesTheOracle) {
+  for (const std::string& instruction_set : supported_instruction_sets()) {
+    const auto cpu = make_cpu_backend(instruction_set);
+    for (int trial = 0; trial < 48; ++trial) {
+      const Shape shape{1 + trial / 16, std::vector(1 + trial % 5, 1 + trial % 8),
+                        static_cast<Activation>(trial % kActivationCount)};
+      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, 1).name, "narrow");
+      expect_like_oracle(*cpu, shape, trial < 24 ? Precision::kFp32 : Precision::kFp64,
+                         random_model(shape, mild_settings(1 + 7 * trial, trial), 400));
+    }
   }
 }
 
