@@ -1,8 +1,5 @@
-#include <thrust/execution_policy.h>
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/transform_reduce.h>
-
-#include <cuda/std/functional>
+#include <thrust/device_vector.h>
+#include <thrust/tabulate.h>
 
 #include "benchmarks/peak.hpp"
 #include "host/common/stopwatch.hpp"
@@ -36,10 +33,9 @@ struct MultiplyAdd {
 
 double gpu_peak_gflops(Precision precision) {
   return visit_precision(precision, [](auto zero) {
+    thrust::device_vector<decltype(zero)> sums(kItems);
     const Stopwatch clock;
-    const thrust::counting_iterator<int> first(0);
-    thrust::transform_reduce(thrust::device, first, first + kItems, MultiplyAdd<decltype(zero)>{1},
-                             zero, cuda::std::plus<>());
+    thrust::tabulate(sums.begin(), sums.end(), MultiplyAdd<decltype(zero)>{1});
     return 2e-9 * kItems * kChains * kRounds / clock.seconds();
   });
 }

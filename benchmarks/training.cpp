@@ -42,19 +42,19 @@ void time_training(benchmark::State& state, Backend& backend, const std::string&
   seconds_for(steps);
   while (seconds_for(steps) < kSecondsPerIteration && steps < (1 << 20)) steps *= 2;
 
-  double seconds = 0;
+  double fastest = std::numeric_limits<double>::infinity();
   for ([[maybe_unused]] auto iteration : state) {
-    const double elapsed = seconds_for(steps);
-    state.SetIterationTime(elapsed / static_cast<double>(steps));
-    seconds += elapsed;
+    const double step_seconds = seconds_for(steps) / static_cast<double>(steps);
+    state.SetIterationTime(step_seconds);
+    fastest = std::min(fastest, step_seconds);
   }
   if (std::ranges::any_of(models,
                           [](const Model& model) { return model.state.progress.diverged; })) {
     state.SkipWithError("a model diverged, and so did no work");
   }
   state.SetLabel(kernel.name);
-  state.counters["GFLOPS"] = 1e-9 * work.flops_per_model_step() * work.seeds *
-                             static_cast<double>(steps * state.iterations()) / seconds;
+  state.counters["fastest_step"] = fastest;
+  state.counters["GFLOPS"] = 1e-9 * work.flops_per_model_step() * work.seeds / fastest;
 }
 
 void time_peak(benchmark::State& state, bool on_gpu, Precision precision) {

@@ -53,7 +53,7 @@ def compare(case: str, device: str, peers: list[Peer]) -> dict[str, Any]:
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
         ours = run_ours(case, device, f"--for-peers={file.name}")
         settings = json.loads(Path(file.name).read_text())["settings"]
-        seconds = ours["real_time"] * 1e-6
+        seconds = ours["fastest_step"]
         # Enough steps for a peer ten times slower than us to take 0.2 s.
         request = {"path": file.name, "device": device, "steps": min(2000, int(0.02 / seconds))}
         results = [result for peer in peers for result in peer.time(request)]
@@ -85,15 +85,17 @@ def describe(result: dict[str, Any] | None) -> str:
 def table_row(row: dict[str, Any], peers: list[Peer], peak: float) -> list[str]:
     best = fastest(row["peers"], is_tf32=False)
     assert best is not None
+    usual = fastest(row["peers"], variant="usual")
     ratio = best["step_seconds"] / row["step_seconds"]
     return [
         row["case"],
         f"{row['step_seconds'] * 1e6:.1f}",
         f"{row['gflops'] / peak:.0%}",
         *(describe(fastest(row["peers"], peer=peer.name, is_tf32=False)) for peer in peers),
-        describe(fastest(row["peers"], is_tf32=True)),
         f"{ratio:.1f}x",
         f"{row['goal']:g}x {'met' if ratio >= row['goal'] else 'MISSED'}",
+        f"{usual['step_seconds'] / row['step_seconds']:.1f}x" if usual else "",
+        describe(fastest(row["peers"], is_tf32=True)),
     ]
 
 
@@ -118,7 +120,7 @@ def main() -> None:
         "Microseconds for a step of all models; in brackets the best form and its compile time.\n"
     )
     peers = [Peer(name) for name in arguments.peers]
-    headings = ["case", "ours", "of peak", *arguments.peers, "TF32", "ratio", "goal"]
+    headings = ["case", "ours", "of peak", *arguments.peers, "ratio", "goal", "usual JAX", "TF32"]
     print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
     rows = []
     for case in cases:

@@ -18,16 +18,18 @@ def make_loss(work: Workload, form: str, precision: str) -> Callable[..., Any]:
     activate = ACTIVATIONS[work.settings["activation"]]
 
     def loss(parameters: Tree, batch: jax.Array) -> jax.Array:
-        units = batch[:-1]
+        units = batch[:-1].T if form == "usual" else batch[:-1]
         for index in range(0, len(parameters), 2):
             weight, bias = parameters[index : index + 2]
             if index > 0:
                 units = activate(units)
-            if form == "matmul":
+            if form == "usual":
+                units = jnp.matmul(units, weight.T, precision=precision) + bias
+            elif form == "matmul":
                 units = jnp.matmul(weight, units, precision=precision) + bias[:, None]
             else:
                 units = jnp.sum(weight[:, :, None] * units[None], axis=1) + bias[:, None]
-        return jnp.mean((units[0] - batch[-1]) ** 2)
+        return jnp.mean((units.ravel() - batch[-1]) ** 2)
 
     return loss
 
@@ -54,7 +56,10 @@ def make_training(work: Workload, form: str, precision: str) -> Callable[..., An
         def model_gradient(own: Tree, first: jax.Array) -> Any:  # noqa: ANN401
             if work.is_full_batch:
                 return jax.value_and_grad(loss)(own, nodes)
-            batch = jax.lax.dynamic_slice_in_dim(nodes, first, work.batch, axis=1)
+            if form == "usual":
+                batch = nodes[:, first + jnp.arange(work.batch)]
+            else:
+                batch = jax.lax.dynamic_slice_in_dim(nodes, first, work.batch, axis=1)
             return jax.value_and_grad(loss)(own, batch)
 
         def step(state: list[Tree], inputs: Tree) -> tuple[list[Tree], jax.Array]:
@@ -91,6 +96,8 @@ def make_run(work: Workload, train: Callable[..., Any], devices: list[Any]) -> C
 def variants(work: Workload, device: str) -> Iterator[Variant]:
     jax.config.update("jax_enable_x64", work.dtype == np.float64)
     devices = jax.devices(device)
+    # As most scripts are: a row for each sample, batches by index, and one device.
+    yield Variant("usual", make_run(work, make_training(work, "usual", "highest"), devices[:1]))
     for form in work.forms():
         train = make_training(work, form, "highest")
         yield Variant(form, make_run(work, train, devices[:1]))

@@ -62,7 +62,7 @@ class Workload:
 
 @dataclass
 class Variant:
-    """One way to write a peer. `run` takes all steps from the first weights; it gives the losses."""
+    """One way to write a peer. `run` takes all steps from the first weights and gives losses."""
 
     name: str
     run: Callable[[], Array]

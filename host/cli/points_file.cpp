@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "host/cli/delimited_text.hpp"
 #include "host/common/bad_input.hpp"
 #include "host/common/files.hpp"
@@ -22,8 +24,15 @@ struct Layout {
   std::size_t columns = 0;  // that the header names; 0 without one
 };
 
+// A spreadsheet's "#N/A" or "#DIV/0!" beside a number is a bad value, not a comment.
 bool is_comment(const TextRow& row) {
-  return row.cells[0].starts_with('#') || row.cells[0].starts_with('%');
+  const std::string& first = row.cells[0];
+  if (!first.starts_with('#')) return first.starts_with('%');
+  static const std::regex kSpreadsheetError("#[^a-z0-9 .+-][^a-z ]*");
+  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
+  const bool is_error = first.size() < 32 && std::regex_match(first, kSpreadsheetError);
+  return !(is_error &&
+           (first.ends_with('!') || first == "#N/A" || std::ranges::any_of(row.cells, is_number)));
 }
 
 // "# X (m)" is "x".
@@ -122,7 +131,8 @@ class PointsReader {
     for_each_row(text_, separator, [&](const TextRow& row) {
       if (is_comment(row)) return true;
       if (!starts_with_two_numbers(row)) {
-        if (!unknown) unknown = row;
+        const bool is_title = row.cells.size() == 1 && !parse_number(row.cells[0]);
+        if (!unknown && !is_title) unknown = row;
         return row.line < kLinesBeforeData;
       }
       if (unknown || row.cells.size() > 3) {

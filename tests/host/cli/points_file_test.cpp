@@ -24,6 +24,7 @@ TEST(PointsFile, ReadsFilesAsPeopleSaveThem) {
            "2027,1,1\nx,t\n-0.5,0.25\n1,0\n",
            "# t x\n2.5e-01  -5.0e-01\n  0   1\n",
            "# points for x and t\n-0.5 0.25\n1 0\n",
+           "Probes\n-0.5,0.25\n#0.7,0.1\n1,0\n",
            "x (m) t (s)\n-0.5 0.25\n1 0\n",
            ",x,t\n0,-0.5,0.25\n1,1,0\n",
        }) {
@@ -42,6 +43,8 @@ TEST(PointsFile, NamesTheLineAndTheCauseOfWhatItCannotRead) {
       {"x,t\n0,1\n\n0.5,abc\n", "p:4: t must be a finite number, not \"abc\""},
       {"x,t\nabc,1\n0,1\n", "p:2: x must be a finite number"},
       {"x,t\n0,nan\n", "p:2: t must be a finite"},
+      {"x,t\n0,1\n#DIV/0!,0.5\n", "p:3: x must be a finite number"},
+      {"x,t\n0,1\n#N/A,#N/A\n", "p:3: x must be a finite number"},
       {"x,t\n0,-1\n", "p:2: t must be from 0"},
       {"x,t\n0.5\n", "p:2: t is missing"},
       {"x,t\n0,5,0,25\n", "p:2: 4 cells where 2"},
