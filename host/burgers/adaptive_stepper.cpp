@@ -1,6 +1,7 @@
 #include "host/burgers/adaptive_stepper.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
 
 #include "host/burgers/cole_hopf.hpp"
 #include "host/common/bad_input.hpp"
@@ -13,10 +14,15 @@ constexpr int kSmallestGrid = 64;
 constexpr int kFirstGrid = 2048;  // fine enough to see what the initial panels saw
 constexpr double kLongestStepPerTime = 0.1;
 
-// Shares of the goal for the dropped modes and for one step. With these the final error was 0.01
-// to 0.2 of the goal, on problems with jumps, kinks, and standing and moving shocks.
-constexpr double kTailShare = 0.1;
-constexpr double kStepShare = 0.05;
+// Shares of the goal for the dropped modes and for one step. Errors in modes that viscosity damps
+// within a few steps do not pile up, and may be larger. With these the final error was 0.05 to
+// 0.25 of the goal, on problems with jumps, kinks, and standing and moving shocks.
+constexpr double kTailShare = 0.4;
+constexpr double kLastingShare = 0.05;
+constexpr double kDampedShare = 0.35;
+
+// From this size a step is worth sharing between two threads.
+constexpr int kSharedGrid = 1024;
 
 // Steps take values from a ladder, so that their weights are seldom computed.
 constexpr double kStepsPerOctave = 6;
@@ -33,7 +39,7 @@ void refuse_viscosity(const Problem& problem, const std::string& why) {
 }
 
 AdaptiveStepper::AdaptiveStepper(const InitialData& data, double goal)
-    : data_(data), tail_goal_(kTailShare * goal), step_goal_(kStepShare * goal) {
+    : data_(data), tail_goal_(kTailShare * goal), goal_(goal) {
   // Diffusion alone is integrated exactly at any step, but a History's interpolation of it is off
   // by up to 6 (step / t)^8 of the amplitude.
   const double amplitude = std::max(data.highest() - data.lowest(), goal);
@@ -59,8 +65,9 @@ void AdaptiveStepper::start_from_exact_solution() {
       }
     });
     coarser.assign(values.begin(), values.end());
-    std::ranges::transform(grid.analyse(), modes_.begin(),
-                           [&](auto mode) { return mode / static_cast<double>(size); });
+    grid.analyse(square_);
+    for (std::size_t k = 0; k < modes_.size(); ++k)
+      modes_[k] = square_[k] / static_cast<double>(size);
     modes_[0] = 0;  // exactly, or a shock would drift
     if (spectrum_tail(size) <= tail_goal_) return;
   }
@@ -73,6 +80,7 @@ void AdaptiveStepper::use_grid(int size) {
                                                   time_, kLargestGrid));
   }
   integrator_ = std::make_unique<Etdrk4>(data_.problem(), size);
+  whole_integrator_ = std::make_unique<Etdrk4>(data_.problem(), size);
   modes_.resize(FourierGrid::mode_count(size));
   whole_weights_.length = 0;
 }
@@ -114,23 +122,32 @@ void AdaptiveStepper::use_step(double longest) {
 
 // Gives the error of the two half steps, relative to its goal.
 double AdaptiveStepper::try_step() {
-  integrator_->step(whole_weights_, modes_, term_, whole_);
-  integrator_->step(half_weights_, modes_, term_, halfway_);
-  integrator_->nonlinear(halfway_, halfway_term_);
-  integrator_->step(half_weights_, halfway_, halfway_term_, halves_);
+  const auto take_whole = [&] { whole_integrator_->step(whole_weights_, modes_, square_, whole_); };
+  const auto take_halves = [&] {
+    integrator_->step(half_weights_, modes_, square_, halfway_);
+    integrator_->square(halfway_, halfway_square_);
+    integrator_->step(half_weights_, halfway_, halfway_square_, halves_);
+  };
+  if (integrator_->grid_size() >= kSharedGrid) {
+    tbb::parallel_invoke(take_whole, take_halves);
+  } else {
+    take_whole();
+    take_halves();
+  }
   double error = 0;
   for (std::size_t k = 0; k < modes_.size(); ++k) {
     const std::complex<double> correction = (halves_[k] - whole_[k]) * (1.0 / 15);
     halves_[k] += correction;
-    error += one_norm(correction);
+    error +=
+        one_norm(correction) / (kLastingShare + kDampedShare * (1 - whole_weights_.decay[2 * k]));
   }
-  return std::isfinite(error) ? error / step_goal_ : 1e9;
+  return std::isfinite(error) ? error / goal_ : 1e9;
 }
 
 Snapshot AdaptiveStepper::advance() {
   adapt_grid();
   Snapshot snapshot{.time = time_, .values = {}};
-  integrator_->nonlinear(modes_, term_, &snapshot.values);
+  integrator_->square(modes_, square_, &snapshot.values);
   while (true) {
     use_step(std::min(wanted_step_, longest_step()));
     const double error = try_step();

@@ -32,14 +32,14 @@ class AdaptiveStepper {
 
   const InitialData& data_;
   double tail_goal_;
-  double step_goal_;
+  double goal_;
   double step_per_time_;
   double time_;
   double wanted_step_;
-  std::unique_ptr<Etdrk4> integrator_;
+  std::unique_ptr<Etdrk4> integrator_, whole_integrator_;
   StepWeights whole_weights_, half_weights_;
-  Modes modes_, term_;
-  Modes whole_, halfway_, halfway_term_, halves_;
+  Modes modes_, square_;
+  Modes whole_, halfway_, halfway_square_, halves_;
 };
 
 }  // namespace approxgap::burgers

@@ -7,12 +7,14 @@
 
 namespace approxgap::burgers {
 
-// All that depends on the length of a step, for each mode.
+// All that depends on the length of a step. Each entry stands twice, for the two parts of a mode.
+// The weights of the nonlinear term apply to the spectrum of u^2 with those parts swapped: they
+// include the derivative's factor -i mu k / 2.
 struct StepWeights {
   double length = 0;
-  std::vector<double> decay, half_decay;
-  std::vector<double> half_step;
-  std::vector<double> first, middle, last;
+  AlignedVector<double> decay, half_decay;
+  AlignedVector<double> half_step;
+  AlignedVector<double> first, middle, last;
 };
 
 class Etdrk4 {
@@ -22,19 +24,19 @@ class Etdrk4 {
   [[nodiscard]] int grid_size() const { return grid_.size(); }
   [[nodiscard]] StepWeights weights_for(double length) const;
 
-  // The nonlinear term. `values`, if given, receives u on the grid.
-  void nonlinear(const Modes& u, Modes& term, std::vector<double>* values = nullptr);
+  // The spectrum of u^2, as FourierGrid::analyse gives it. `values`, if given, receives u.
+  void square(const Modes& u, Modes& spectrum, std::vector<double>* values = nullptr);
 
-  // `term` is the nonlinear term of `u`.
-  void step(const StepWeights& weights, const Modes& u, const Modes& term, Modes& result);
+  void step(const StepWeights& weights, const Modes& u, const Modes& u_squared, Modes& result);
 
  private:
+  void square_stage(Modes& spectrum, std::vector<double>* values = nullptr);
+
   double mu_;
   double nu_;
   double first_wavenumber_;
   FourierGrid grid_;
-  Modes first_stage_, stage_;
-  Modes terms_[3];
+  Modes squares_[3];
 };
 
 }  // namespace approxgap::burgers

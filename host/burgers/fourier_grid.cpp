@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <bit>
 #include <mutex>
-#include <new>
 
 namespace approxgap::burgers {
 namespace {
 
 std::mutex planner_mutex;  // only FFTW's execute functions are thread-safe
+
+fftw_complex* for_fftw(Modes& modes) { return reinterpret_cast<fftw_complex*>(modes.data()); }
 
 int power_of_two_within(int size) {
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(size)));
@@ -18,23 +19,16 @@ int power_of_two_within(int size) {
 
 }  // namespace
 
-void FourierGrid::Release::operator()(void* memory) const { fftw_free(memory); }
-
-void FourierGrid::Release::operator()(fftw_plan_s* plan) const {
+void FourierGrid::DestroyPlan::operator()(fftw_plan_s* plan) const {
   const std::lock_guard lock(planner_mutex);
   fftw_destroy_plan(plan);
 }
 
-FourierGrid::FourierGrid(int size)
-    : size_(size),
-      values_(fftw_alloc_real(size)),
-      spectrum_(reinterpret_cast<std::complex<double>*>(fftw_alloc_complex(size / 2 + 1))) {
-  if (!values_ || !spectrum_) throw std::bad_alloc();
-  auto* spectrum = reinterpret_cast<fftw_complex*>(spectrum_.get());
+FourierGrid::FourierGrid(int size) : values_(size), spectrum_(size / 2 + 1) {
   // Estimated plans, because measured ones differ from run to run and with them the last bits.
   const std::lock_guard lock(planner_mutex);
-  forward_.reset(fftw_plan_dft_r2c_1d(size, values_.get(), spectrum, FFTW_ESTIMATE));
-  backward_.reset(fftw_plan_dft_c2r_1d(size, spectrum, values_.get(), FFTW_ESTIMATE));
+  forward_.reset(fftw_plan_dft_r2c_1d(size, values_.data(), for_fftw(spectrum_), FFTW_ESTIMATE));
+  backward_.reset(fftw_plan_dft_c2r_1d(size, for_fftw(spectrum_), values_.data(), FFTW_ESTIMATE));
 }
 
 int FourierGrid::larger_size(int size) {
@@ -47,15 +41,14 @@ int FourierGrid::smaller_size(int size) {
   return size - power / 4;
 }
 
-void FourierGrid::synthesise(const Modes& modes) {
-  std::complex<double>* end = std::ranges::copy(modes, spectrum_.get()).out;
-  std::fill(end, spectrum_.get() + size_ / 2 + 1, 0.0);
+void FourierGrid::synthesise() {
+  std::fill(spectrum_.begin() + mode_count(size()), spectrum_.end(), 0.0);
   fftw_execute(backward_.get());
 }
 
-std::span<const std::complex<double>> FourierGrid::analyse() {
-  fftw_execute(forward_.get());
-  return {spectrum_.get(), static_cast<std::size_t>(mode_count(size_))};
+void FourierGrid::analyse(Modes& spectrum) {
+  spectrum.resize(spectrum_.size());
+  fftw_execute_dft_r2c(forward_.get(), values_.data(), for_fftw(spectrum));
 }
 
 }  // namespace approxgap::burgers

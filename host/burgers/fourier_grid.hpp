@@ -2,6 +2,7 @@
 // a field then aliases only into modes that are dropped.
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <complex>
 #include <memory>
 #include <span>
@@ -11,7 +12,11 @@ struct fftw_plan_s;
 
 namespace approxgap::burgers {
 
-using Modes = std::vector<std::complex<double>>;
+// FFTW's plans rely on the alignment of the arrays that they were made for.
+template <class T>
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
+
+using Modes = AlignedVector<std::complex<double>>;
 
 class FourierGrid {
  public:
@@ -24,28 +29,29 @@ class FourierGrid {
   static int larger_size(int size);
   static int smaller_size(int size);
 
-  [[nodiscard]] int size() const { return size_; }
-  [[nodiscard]] std::span<double> values() {
-    return {values_.get(), static_cast<std::size_t>(size_)};
+  [[nodiscard]] int size() const { return static_cast<int>(values_.size()); }
+  [[nodiscard]] std::span<double> values() { return values_; }
+
+  // Where the modes go before `synthesise`, which uses them up.
+  [[nodiscard]] std::span<std::complex<double>> modes() {
+    return std::span(spectrum_).first(mode_count(size()));
   }
 
-  // Sets values() from the modes.
-  void synthesise(const Modes& modes);
+  // Sets values() from modes().
+  void synthesise();
 
-  // The modes of values(), each multiplied by size(). Valid until the next call.
-  std::span<const std::complex<double>> analyse();
+  // The first mode_count() entries become the modes of values(), each multiplied by size().
+  void analyse(Modes& spectrum);
 
  private:
-  struct Release {
-    void operator()(void* memory) const;
+  struct DestroyPlan {
     void operator()(fftw_plan_s* plan) const;
   };
 
-  int size_;
-  std::unique_ptr<double[], Release> values_;
-  std::unique_ptr<std::complex<double>[], Release> spectrum_;
-  std::unique_ptr<fftw_plan_s, Release> forward_;
-  std::unique_ptr<fftw_plan_s, Release> backward_;
+  AlignedVector<double> values_;
+  Modes spectrum_;
+  std::unique_ptr<fftw_plan_s, DestroyPlan> forward_;
+  std::unique_ptr<fftw_plan_s, DestroyPlan> backward_;
 };
 
 }  // namespace approxgap::burgers

@@ -14,34 +14,37 @@ namespace {
 
 constexpr std::size_t kSlabSteps = 256;
 constexpr std::size_t kSlabValues = 4 << 20;
-constexpr std::size_t kStepsPerProbe = 24;
+constexpr std::size_t kStepsPerProbe = 32;
 constexpr int kAttempts = 3;
 
 // Grid points times steps: some minutes of work.
 constexpr double kMaxWork = 1e10;
 
-// The largest gap to the exact solution between two snapshots: across the steepest front, where
-// errors gather, and at one place elsewhere that moves from probe to probe.
+// Where a difference of this order is largest, in cells.
+double roughest_place(std::vector<double> values, int order) {
+  for (int k = 0; k < order; ++k) {
+    const double last = values.back();
+    std::adjacent_difference(values.begin(), values.end(), values.begin());
+    values.front() -= last;
+  }
+  const auto largest =
+      std::ranges::max_element(values, {}, [](double value) { return std::abs(value); });
+  return static_cast<double>(largest - values.begin()) - 0.5 * order;
+}
+
+// The largest gap to the exact solution between two snapshots. Errors gather at the steepest
+// front and at the sharpest bend; one more place moves from probe to probe.
 double probe_error(const InitialData& data, const History& history, std::size_t index) {
   const Snapshot& snapshot = history.snapshots()[index];
-  const std::vector<double>& values = snapshot.values;
-  std::size_t steepest = 0;
-  double largest_rise = 0;
-  for (std::size_t j = 0; j < values.size(); ++j) {
-    const double rise = std::abs(values[j] - values[j == 0 ? values.size() - 1 : j - 1]);
-    if (rise > largest_rise) {
-      largest_rise = rise;
-      steepest = j;
-    }
-  }
-  const Problem& problem = data.problem();
-  const double cell = problem.period() / static_cast<double>(values.size());
-  const double front = problem.x_min + cell * (static_cast<double>(steepest) - 0.5);
-  const double elsewhere = problem.x_min + problem.period() * std::fmod(1e6 * snapshot.time, 1.0);
+  const auto cells = static_cast<double>(snapshot.values.size());
+  const double front = roughest_place(snapshot.values, 1);
+  const double bend = roughest_place(snapshot.values, 4);
+  const double elsewhere = cells * std::fmod(1e6 * snapshot.time, 1.0);
   const double t = 0.5 * (snapshot.time + history.snapshots()[index + 1].time);
   double error = 0;
-  for (const double place : {front - 5 * cell, front, front + 2.3 * cell, elsewhere}) {
-    const double x = data.comoving(place, 0);
+  for (const double place : {front, front + 2.3, bend, bend - 3.1, elsewhere}) {
+    const double x =
+        data.comoving(data.problem().x_min + data.problem().period() * place / cells, 0);
     const double gap = std::abs(history.at_comoving(x, t) - cole_hopf_comoving(data, x, t));
     error = std::max(error, gap);
     if (std::isnan(gap)) return std::numeric_limits<double>::infinity();

@@ -164,7 +164,7 @@ TEST(Etdrk4, ConvergesAtFourthOrder) {
     Modes term;
     Modes next;
     for (int step = 0; step < steps; ++step, u.swap(next)) {
-      integrator.nonlinear(u, term);
+      integrator.square(u, term);
       integrator.step(weights, u, term, next);
     }
     return u[2];
@@ -178,8 +178,9 @@ TEST(Etdrk4, TheSquareOfTheHighestModeDoesNotAlias) {
     Modes u(FourierGrid::mode_count(size));
     u.back() = 1;
     Modes term;
-    Etdrk4({1, 0.1, ""}, size).nonlinear(u, term);
-    for (const std::complex<double> mode : term) EXPECT_LE(std::abs(mode), 1e-12);
+    Etdrk4({1, 0.1, ""}, size).square(u, term);
+    EXPECT_NEAR(term[0].real(), 2 * size, 1e-12);
+    for (std::size_t k = 1; k < u.size(); ++k) EXPECT_LE(std::abs(term[k]), 1e-12);
   }
 }
 
