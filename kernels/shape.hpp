@@ -1,9 +1,9 @@
 // The architecture of a multilayer perceptron with one linear output.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "kernels/math/activations.hpp"
@@ -40,7 +40,10 @@ struct Shape {
   [[nodiscard]] int widest_layer() const;
   [[nodiscard]] std::string describe() const;  // "2-8-8-1 tanh"
 
-  friend std::strong_ordering operator<=>(const Shape&, const Shape&) = default;
+  friend bool operator==(const Shape&, const Shape&) = default;
+  friend bool operator<(const Shape& a, const Shape& b) {
+    return std::tie(a.inputs, a.hidden, a.activation) < std::tie(b.inputs, b.hidden, b.activation);
+  }
 };
 
 std::string activation_name(Activation activation);

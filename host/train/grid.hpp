@@ -1,7 +1,7 @@
 // The nodes that a run trains on.
 #pragma once
 
-#include <compare>
+#include <tuple>
 
 #include "host/measure/network.hpp"
 #include "host/study/study.hpp"
@@ -23,7 +23,9 @@ struct Grid {
 
   [[nodiscard]] std::vector<double> nodes(const Domain& domain, int axis) const;
 
-  friend std::partial_ordering operator<=>(const Grid&, const Grid&) = default;
+  friend bool operator<(const Grid& a, const Grid& b) {
+    return std::tie(a.spacing, a.offset, a.normalize) < std::tie(b.spacing, b.offset, b.normalize);
+  }
 };
 
 Dataset sample_target(const Target& target, const Grid& grid, const Scaling& scaling);

@@ -44,6 +44,7 @@ struct Lanes {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a signature cannot stand in parentheses
 #define APPROXGAP_LANEWISE(signature, expression)                 \
   template <class T, int kCount, class V = Lanes<T, kCount>>      \
   APPROXGAP_INLINE Lanes<T, kCount> signature {                   \
@@ -52,6 +53,8 @@ struct Lanes {
     for (int k = 0; k < kCount; ++k) result.part[k] = expression; \
     return result;                                                \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 APPROXGAP_LANEWISE(operator+(const Lanes<T, kCount>& a, const V& b), hn::Add(a.part[k], b.part[k]))
 APPROXGAP_LANEWISE(operator-(const Lanes<T, kCount>& a, const V& b), hn::Sub(a.part[k], b.part[k]))

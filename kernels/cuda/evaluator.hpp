@@ -68,7 +68,7 @@ class Evaluator {
     widths.insert(widths.end(), shape_.hidden.begin(), shape_.hidden.end());
     const long long per_layer = 1LL * std::max(shape_.inputs, shape_.widest_layer()) * kTileItems;
     const long long bytes_per_block = 2 * per_layer * static_cast<long long>(sizeof(Trace<double>));
-    const long long blocks =
+    const auto blocks =
         std::min<long long>({std::ssize(tiles_), kMaxBlocks, kScratchBytes / bytes_per_block});
 
     const auto device_inputs = upload<Stream, Input>(stream_, inputs);

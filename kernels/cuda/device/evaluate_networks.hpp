@@ -25,7 +25,8 @@ struct AlongSegments {
   const Segment* segments;
   Trace<double>* traces;
 
-  APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item, int axis) const {
+  [[nodiscard]] APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item,
+                                                    int axis) const {
     const Segment& segment = segments[tile.input + (item < tile.count ? item : 0)];
     return trace_input(segment.from[axis], segment.to[axis]);
   }
@@ -47,7 +48,8 @@ struct AtPoints {
   const double* coordinates;
   double* values;
 
-  APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item, int axis) const {
+  [[nodiscard]] APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item,
+                                                    int axis) const {
     Trace<double> input{};
     APPROXGAP_UNROLL
     for (int k = 0; k < kTraceNodes; ++k) {

@@ -14,7 +14,9 @@ struct Rows {
   int rows;
   int columns;
 
-  APPROXGAP_INLINE long long per_model() const { return static_cast<long long>(rows) * columns; }
+  [[nodiscard]] APPROXGAP_INLINE long long per_model() const {
+    return static_cast<long long>(rows) * columns;
+  }
 
   // Indices run over the rows of all models.
   APPROXGAP_INLINE T& operator[](long long index) const {
@@ -42,7 +44,7 @@ struct BatchTile {
   const StepPlan<T>* plans;
   int first_sample;
 
-  APPROXGAP_INLINE T node_value(long long model, long long column, int sample) const {
+  [[nodiscard]] APPROXGAP_INLINE T node_value(long long model, long long column, int sample) const {
     const DeviceModel<T>& owner = models[model];
     const int node = owner.node_of(plans[model].first_node, first_sample + sample);
     return owner.nodes[column * owner.node_stride + node];

@@ -16,7 +16,7 @@ struct DeviceModel {
   int node_count;
 
   // The node that stands at `sample` in a batch. Padding past the batch repeats a real node.
-  APPROXGAP_INLINE int node_of(int first_node, int sample) const {
+  [[nodiscard]] APPROXGAP_INLINE int node_of(int first_node, int sample) const {
     const int node = first_node + (sample < settings.batch ? sample : 0);
     return node < node_count ? node : node - node_count;
   }
@@ -30,7 +30,7 @@ struct Population {
   T* second_moments;
   long long parameter_stride;  // between models
 
-  APPROXGAP_INLINE ParameterState<T> load(long long model, int parameter) const {
+  [[nodiscard]] APPROXGAP_INLINE ParameterState<T> load(long long model, int parameter) const {
     const long long at = model * parameter_stride + parameter;
     return {parameters[at], first_moments[at], second_moments[at]};
   }
