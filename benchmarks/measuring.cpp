@@ -27,7 +27,7 @@ std::vector<Network> train_networks(const Study& study, const Target& target,
     Model model{training_of(*run.settings, run.seed, data->size()), data,
                 initial_state(shape, {.seed = k})};
     const auto trainer = cpu->load(shape, Precision::kFp32, {&model, 1});
-    trainer->advance(model.settings.steps);
+    trainer->advance(model.settings.steps, 0);
     trainer->fetch();
     networks[k] = scaling.unscale(shape, model.state.parameters);
   });

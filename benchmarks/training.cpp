@@ -33,7 +33,7 @@ void time_training(benchmark::State& state, Backend& backend, const std::string&
   }
   const auto seconds_for = [&](long long steps) {
     const Stopwatch clock;
-    parallel_for(trainers.size(), [&](std::size_t k) { trainers[k]->advance(steps); });
+    parallel_for(trainers.size(), [&](std::size_t k) { trainers[k]->advance(steps, 0); });
     return clock.seconds();
   };
 

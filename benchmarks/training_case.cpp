@@ -75,7 +75,7 @@ void TrainingCase::write_for_peers(const std::filesystem::path& path, Backend& b
     for (int step = 0; step < kSteps; ++step)
       first_nodes.push_back(plan_step<double>(model.settings, step, data->size()).first_node);
   }
-  backend.load(shape, precision, pair)->advance(kSteps);
+  backend.load(shape, precision, pair)->advance(kSteps, 0);
   for (const Model& model : pair) {
     Json& losses = json["losses"].emplace_back();
     for (int step = 0; step < kSteps; ++step)

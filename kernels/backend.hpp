@@ -2,6 +2,7 @@
 // and evaluate networks at points or along segments.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -43,7 +44,8 @@ class Trainer {
   virtual ~Trainer() = default;
 
   // Takes up to `steps` more steps on each model, and brings each `state.progress` up to date.
-  virtual void advance(long long steps) = 0;
+  // Once `stop` is not zero it may return early, abandoning a step.
+  virtual void advance(long long steps, const std::atomic<int>& stop) = 0;
 
   // Brings the rest of each model's state up to date.
   virtual void fetch() = 0;
@@ -69,6 +71,9 @@ class Backend {
 
   // The kind of device, "cpu avx2" or "cuda NVIDIA H200". Equal kinds give equal bits.
   [[nodiscard]] virtual std::string device() const = 0;
+
+  // How many trainers may live at once.
+  [[nodiscard]] virtual int concurrent_groups() const = 0;
 
   [[nodiscard]] virtual KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                                    int batch) const = 0;

@@ -1,24 +1,34 @@
 // The architecture of a multilayer perceptron with one linear output.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "kernels/math/activations.hpp"
+#include "kernels/math/rounding.hpp"
 
 namespace approxgap {
 
 constexpr int kMaxWidth = 1024;
 constexpr int kMaxDepth = 32;
 
-enum class Precision { kFp32, kFp64 };
+// The last two are mixed: fp32, but for the operands of matrix products. See docs/method.md.
+enum class Precision { kFp32, kFp64, kTf32, kBf16 };
+constexpr std::array<const char*, 4> kPrecisionNames{"fp32", "fp64", "tf32", "bf16"};
+
+// As round_operand takes them.
+constexpr int operand_bits(Precision precision) {
+  if (precision == Precision::kTf32) return kTf32Bits;
+  return precision == Precision::kBf16 ? kBf16Bits : 0;
+}
 
 // Calls `visitor` with a value of the precision's arithmetic type.
 template <class Visitor>
 auto visit_precision(Precision precision, Visitor&& visitor) {
-  return precision == Precision::kFp32 ? visitor(float{}) : visitor(double{});
+  return precision == Precision::kFp64 ? visitor(double{}) : visitor(float{});
 }
 
 // Parameters lie layer after layer and unit after unit: a unit's weights, then its bias.

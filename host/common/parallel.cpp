@@ -17,8 +17,10 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  const auto workers = std::min<std::size_t>(count, tbb::this_task_arena::max_concurrency());
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
+                  int most_threads) {
+  const auto workers =
+      std::min<std::size_t>(count, std::min(most_threads, tbb::this_task_arena::max_concurrency()));
   if (workers <= 1) {
     for (std::size_t index = 0; index < count; ++index) body(index);
     return;

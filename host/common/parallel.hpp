@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 
 namespace approxgap {
 
@@ -13,6 +14,7 @@ void with_threads(int threads, const std::function<void()>& work);
 
 // Calls body(0) to body(count - 1), starting them in that order. After an exception no more
 // start, and it is rethrown. Loops may nest.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
+                  int most_threads = std::numeric_limits<int>::max());
 
 }  // namespace approxgap

@@ -14,7 +14,7 @@ template <class Cell>
 std::string setting_cells(const Cell& cell) {
   std::string cells;
   for (const Key& key : sweep_keys()) {
-    if (key.name != "seeds") cells += "," + cell(key.name);
+    if (key.name != "seeds") cells.append(1, ',').append(cell(key.name));
   }
   return cells;
 }

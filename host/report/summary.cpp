@@ -18,7 +18,7 @@ GridSummary summarise_grid(std::span<const RunResult> runs, double volume) {
   std::vector<Outcome> outcomes;
   for (const RunResult& result : runs) {
     outcomes.push_back({result.run.seed % offsets, result.l2_error, result.grid_mse,
-                        result.stop_reason == kDiverged});
+                        result.stop_reason == kDivergedReason});
   }
   return {settings.real("dx"), runs, attainable_error(outcomes, volume), std::nullopt};
 }

@@ -95,7 +95,9 @@ void perform_runs(std::span<const Run> runs, const Target& target, Backend& back
     for (std::span<const GridGroup> rest = groups; !rest.empty() && stop_signal == 0;) {
       const std::size_t count = wave_size(rest, domain);
       const std::vector<Task> tasks = make_tasks(rest.first(count), target, workshop);
-      parallel_for(tasks.size(), [&](std::size_t k) { perform(tasks[k], workshop); });
+      parallel_for(
+          tasks.size(), [&](std::size_t k) { perform(tasks[k], workshop); },
+          backend.concurrent_groups());
       rest = rest.subspan(count);
     }
   } catch (...) {

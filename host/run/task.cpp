@@ -63,7 +63,7 @@ class Performance {
     for (double work = work_left(); work > 0;) {
       const Stopwatch clock;
       stretch = std::max(stretch, 1.0);
-      trainer->advance(static_cast<long long>(stretch));
+      trainer->advance(static_cast<long long>(stretch), workshop_.stop_signal);
       seconds_ += clock.seconds();
       stretch *= std::min(8.0, kStretchSeconds / clock.seconds());
       const double before = std::exchange(work, work_left());
@@ -106,7 +106,7 @@ class Performance {
     for (std::size_t k = 0; k < measurable.size(); ++k) {
       if (!std::isfinite(measurements[k].l2_error)) continue;
       RunResult& result = *measurable[k];
-      result.stop_reason = kCompleted;
+      result.stop_reason = kCompletedReason;
       result.l2_error = measurements[k].l2_error;
       result.l2_uncertainty = measurements[k].uncertainty;
       result.max_error = measurements[k].max_error;
@@ -183,7 +183,7 @@ class Performance {
     return {.run = *task_.members[k].run,
             .parameters = std::ssize(network.parameters),
             .steps_taken = models_[k].state.progress.steps_taken,
-            .stop_reason = kDiverged,
+            .stop_reason = kDivergedReason,
             .grid_mse = kInfinity,
             .l2_error = kInfinity,
             .l2_uncertainty = kInfinity,

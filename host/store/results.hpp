@@ -24,8 +24,8 @@ struct StoredPart {
   Origin origin;
 };
 
-constexpr const char* kCompleted = "completed";
-constexpr const char* kDiverged = "diverged";
+constexpr const char* kCompletedReason = "completed";
+constexpr const char* kDivergedReason = "diverged";
 
 // Errors are in the target's own units, and infinite for a run that diverged.
 struct RunResult {

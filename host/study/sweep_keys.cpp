@@ -85,7 +85,7 @@ const std::vector<Key>& sweep_keys() {
       {"depth", kInteger, 2LL, {1, kMaxDepth}},
       {"layers", kWidths},
       {"activation", kChoice, "sigmoid"s, {}, activation_names()},
-      {"precision", kChoice, "fp32"s, {}, {"fp32", "fp64"}},
+      {"precision", kChoice, "fp32"s, {}, {kPrecisionNames.begin(), kPrecisionNames.end()}},
       {"optimizer", kChoice, "adam"s, {}, {"sgd", "adam"}},
       {"learning_rate", kReal, std::nullopt, kPositive},
       {"schedule", kChoice, "cosine"s, {}, {"constant", "cosine", "linear", "exponential"}},
@@ -118,7 +118,7 @@ Settings resolve_settings(const Settings& given, const Domain& domain) {
   if (!domain.has_time) settings.erase("dt");
   if (settings.text("optimizer") == "adam") {
     settings.erase("momentum");
-    if (precision_of(settings) == Precision::kFp32 &&
+    if (precision_of(settings) != Precision::kFp64 &&
         static_cast<float>(settings.real("eps")) == 0) {
       throw BadValue("eps", "is zero in fp32; the nearest valid value is 1e-45");
     }

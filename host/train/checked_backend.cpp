@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kTrialSteps = 3;
 constexpr int kTrialModels = 2;
-constexpr int kLargestTrialBatch = 8192;  // two tiles of the layered path
+constexpr int kLargestTrialBatch = 17000;  // enough for every kernel to divide it
 
 // A mismatch, as the distance between two vectors over the length of the expected one.
 class Comparison {
@@ -74,7 +74,7 @@ std::vector<Model> trial_models(const Shape& shape, const TrainingSettings& real
 std::vector<Model> trained(Backend& backend, const Shape& shape, Precision precision,
                            std::vector<Model> models) {
   const auto trainer = backend.load(shape, precision, models);
-  trainer->advance(kTrialSteps);
+  trainer->advance(kTrialSteps, 0);
   trainer->fetch();
   return models;
 }
@@ -113,6 +113,8 @@ class CheckedBackend final : public Backend {
 
   [[nodiscard]] std::string device() const override { return backend_->device(); }
 
+  [[nodiscard]] int concurrent_groups() const override { return backend_->concurrent_groups(); }
+
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                            int batch) const override {
     return backend_->choose_kernel(shape, precision, batch);
@@ -122,11 +124,12 @@ class CheckedBackend final : public Backend {
                                 std::span<Model> models) override {
     const TrainingSettings& settings = models.front().settings;
     const KernelChoice kernel = choose_kernel(shape, precision, settings.batch);
-    const std::string subject = fmt::format(
-        "the {} kernel ({}, {}, {}, layout {}) on {}", kernel.name, shape.describe(),
-        precision == Precision::kFp32 ? "fp32" : "fp64",
-        settings.optimizer == Optimizer::kAdam ? "adam" : "sgd", kernel.batch_layout, device());
-    once(subject, [&] { check_training(subject, shape, precision, settings); });
+    const std::string subject =
+        fmt::format("the {} kernel ({}, {}, {}, layout {}, {} models) on {}", kernel.name,
+                    shape.describe(), kPrecisionNames.at(static_cast<int>(precision)),
+                    settings.optimizer == Optimizer::kAdam ? "adam" : "sgd", kernel.batch_layout,
+                    models.size(), device());
+    once(subject, [&] { check_training(subject, shape, precision, settings, models.size()); });
     return backend_->load(shape, precision, models);
   }
 
@@ -157,18 +160,24 @@ class CheckedBackend final : public Backend {
   }
 
   void check_training(const std::string& subject, const Shape& shape, Precision precision,
-                      const TrainingSettings& settings) {
+                      const TrainingSettings& settings, std::size_t group_size) {
     const std::vector<Model> start = trial_models(shape, settings);
     const std::vector<Model> expected = trained(*cpu_, shape, precision, start);
-    const std::vector<Model> found = trained(*backend_, shape, precision, start);
-    const bool single = precision == Precision::kFp32;
+    // A back end may launch differently for another number of models.
+    std::vector<Model> group(std::max(group_size, start.size()), start.front());
+    group.back() = start.back();
+    const std::vector<Model> found = trained(*backend_, shape, precision, std::move(group));
+    const bool single = precision != Precision::kFp64;
+    const bool mixed = operand_bits(precision) != 0;
     // In fp32, rounding can flip a ReLU unit for one sample, and with it that part of the gradient.
-    const double single_tolerance = shape.activation == Activation::kRelu ? 3e-2 : 1e-3;
+    // In a mixed precision it can flip the last bit of an operand.
+    const double single_tolerance = shape.activation == Activation::kRelu || mixed ? 3e-2 : 1e-3;
     const Comparison gradients(subject, single ? single_tolerance : 1e-9);
-    const Comparison losses(subject, single ? 1e-4 : 1e-10);
+    const double single_loss_tolerance = mixed ? 1e-2 : 1e-4;
+    const Comparison losses(subject, single ? single_loss_tolerance : 1e-10);
     const double weight_rounding = (single ? 1e-7 : 1e-15) * std::sqrt(shape.parameter_count());
     for (int index = 0; index < kTrialModels; ++index) {
-      const ModelState& ours = found[index].state;
+      const ModelState& ours = (index == 0 ? found.front() : found.back()).state;
       const ModelState& theirs = expected[index].state;
       losses.require_close("the loss", ours.progress.loss_sums, theirs.progress.loss_sums);
       gradients.require_close("the gradient", ours.first_moments, theirs.first_moments);

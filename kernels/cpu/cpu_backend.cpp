@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <limits>
 #include <new>
 #include <stdexcept>
 
@@ -36,7 +37,8 @@ hwy::AlignedFreeUniquePtr<T[]> aligned_zeros(std::size_t count) {
   return memory;
 }
 
-int narrow_width(const Shape& shape) {
+int narrow_width(const Shape& shape, Precision precision) {
+  if (operand_bits(precision) != 0) return 0;
   const int width = shape.widest_layer();
   const bool uniform = shape.hidden_units() == width * std::ssize(shape.hidden);
   return uniform && width <= cpu::kWidestNarrow &&
@@ -81,30 +83,36 @@ class Network {
 template <class T>
 class CpuTrainer final : public Trainer {
  public:
-  CpuTrainer(const cpu::IsaKernels& kernels, const Shape& shape, std::span<Model> models)
+  CpuTrainer(const cpu::IsaKernels& kernels, const Shape& shape, Precision precision,
+             std::span<Model> models)
       : kernels_(kernels),
         network_(shape),
         models_(models),
         padded_(round_up<std::ptrdiff_t>(shape.parameter_count(), kWidestLanes)),
-        narrow_width_(narrow_width(shape)),
+        operand_bits_(operand_bits(precision)),
+        rounded_(aligned_zeros<T>(operand_bits_ != 0 ? padded_ : 1)),
+        narrow_width_(narrow_width(shape, precision)),
         lane_sums_(aligned_zeros<T>(narrow_width_ > 0 ? padded_ * kWidestLanes : 1)),
         rows_(network_.training_rows<T>()),
         arrays_(aligned_zeros<T>(models.size() * kArrays * padded_)) {
     for (std::size_t index = 0; index < models.size(); ++index) {
       const ModelState& state = models[index].state;
-      const cpu::TrainJob<T> job = make_job(index, 0);
+      const cpu::TrainJob<T> job = make_job(index);
       std::ranges::copy(state.parameters, job.parameters);
       std::ranges::copy(state.first_moments, job.first_moments);
       std::ranges::copy(state.second_moments, job.second_moments);
     }
   }
 
-  void advance(long long steps) override {
+  void advance(long long steps, const std::atomic<int>& stop) override {
     for (std::size_t index = 0; index < models_.size(); ++index) {
+      cpu::TrainJob<T> job = make_job(index);
+      job.steps = steps;
+      job.stop = &stop;
       if constexpr (kIsSingle<T>) {
-        kernels_.train_fp32(make_job(index, steps));
+        kernels_.train_fp32(job);
       } else {
-        kernels_.train_fp64(make_job(index, steps));
+        kernels_.train_fp64(job);
       }
     }
   }
@@ -112,7 +120,7 @@ class CpuTrainer final : public Trainer {
   void fetch() override {
     for (std::size_t index = 0; index < models_.size(); ++index) {
       ModelState& state = models_[index].state;
-      const cpu::TrainJob<T> job = make_job(index, 0);
+      const cpu::TrainJob<T> job = make_job(index);
       const std::size_t count = state.parameters.size();
       state.parameters.assign(job.parameters, job.parameters + count);
       state.first_moments.assign(job.first_moments, job.first_moments + count);
@@ -124,13 +132,14 @@ class CpuTrainer final : public Trainer {
   static constexpr int kArrays = 4;
   static constexpr std::ptrdiff_t kWidestLanes = cpu::kWidestVectorBytes / sizeof(T);
 
-  cpu::TrainJob<T> make_job(std::size_t index, long long steps) {
+  cpu::TrainJob<T> make_job(std::size_t index) {
     Model& model = models_[index];
     T* arrays = arrays_.get() + index * kArrays * padded_;
     return {.network = network_.view(),
             .settings = &model.settings,
             .progress = &model.state.progress,
-            .steps = steps,
+            .steps = 0,
+            .stop = nullptr,
             .nodes = model.data->template columns<T>().data(),
             .node_stride = model.data->stride(),
             .node_count = model.data->size(),
@@ -139,6 +148,8 @@ class CpuTrainer final : public Trainer {
             .first_moments = arrays + padded_,
             .second_moments = arrays + 2 * padded_,
             .gradient = arrays + 3 * padded_,
+            .operand_bits = operand_bits_,
+            .operands = operand_bits_ != 0 ? rounded_.get() : arrays,
             .rows = rows_.get(),
             .narrow_width = narrow_width_,
             .lane_sums = lane_sums_.get()};
@@ -148,6 +159,8 @@ class CpuTrainer final : public Trainer {
   Network network_;
   std::span<Model> models_;
   std::ptrdiff_t padded_;
+  int operand_bits_;
+  hwy::AlignedFreeUniquePtr<T[]> rounded_;
   int narrow_width_;
   hwy::AlignedFreeUniquePtr<T[]> lane_sums_;
   hwy::AlignedFreeUniquePtr<T[]> rows_;
@@ -160,15 +173,17 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] std::string device() const override { return "cpu " + set_.name; }
 
-  [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision /*precision*/,
+  [[nodiscard]] int concurrent_groups() const override { return std::numeric_limits<int>::max(); }
+
+  [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                            int /*batch*/) const override {
-    return {.name = narrow_width(shape) > 0 ? "narrow" : "tiled"};
+    return {.name = narrow_width(shape, precision) > 0 ? "narrow" : "tiled"};
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
     return visit_precision(precision, [&](auto type) -> std::unique_ptr<Trainer> {
-      return std::make_unique<CpuTrainer<decltype(type)>>(*set_.kernels, shape, models);
+      return std::make_unique<CpuTrainer<decltype(type)>>(*set_.kernels, shape, precision, models);
     });
   }
 

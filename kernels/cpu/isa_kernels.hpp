@@ -3,6 +3,7 @@
 // instruction set could otherwise be the copy that the linker keeps for everybody.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
 #include "kernels/math/trace.hpp"
@@ -37,6 +38,7 @@ struct TrainJob {
   const TrainingSettings* settings;
   Progress* progress;
   long long steps;
+  const std::atomic<int>* stop;
 
   const T* nodes;
   std::ptrdiff_t node_stride;
@@ -48,6 +50,9 @@ struct TrainJob {
   T* first_moments;
   T* second_moments;
   T* gradient;
+
+  int operand_bits;
+  T* operands;  // the parameters themselves, or room for them rounded
 
   T* rows;  // for each layer its inputs and a row of ones; then the output
 

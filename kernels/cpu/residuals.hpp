@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/cpu/lanes.hpp"
+#include "kernels/math/training.hpp"
 
 namespace approxgap::cpu::APPROXGAP_ISA {
 
@@ -8,7 +9,7 @@ namespace approxgap::cpu::APPROXGAP_ISA {
 template <class T>
 class Residuals {
  public:
-  APPROXGAP_INLINE explicit Residuals(int batch) : scale_(static_cast<T>(2.0 / batch)) {}
+  APPROXGAP_INLINE explicit Residuals(int batch) : scale_(loss_gradient_scale<T>(batch)) {}
 
   // Lanes from `samples` onwards lie past the batch's end, and get no gradient.
   template <int kCount>

@@ -6,6 +6,12 @@
 
 namespace approxgap::cpu::APPROXGAP_ISA {
 
+template <class T>
+APPROXGAP_INLINE void round_values(const T* from, T* to, int count, int bits) {
+  for (int first = 0; first < count; first += kLanes<T>)
+    round_to_bits(Lanes<T>::load(from + first), bits).store(to + first);
+}
+
 template <class Act, class T>
 struct TiledGradient {
   APPROXGAP_INLINE static void add_tile(const TrainJob<T>& job, const T* nodes, int samples,
@@ -24,9 +30,10 @@ struct TiledGradient {
     for (int l = 0; l <= last; ++l) {
       T* outputs = rows + span_of(layers[l]);
       if (l < last) {
-        forward<Activate<Act>>(layers[l], job.parameters, rows, outputs, vectors);
+        forward<Activate<Act>>(layers[l], job.operands, rows, outputs, vectors);
+        round_rows(job, outputs, layers[l].outputs, vectors);
       } else {
-        forward<Linear>(layers[l], job.parameters, rows, outputs, vectors);
+        forward<Linear>(layers[l], job.operands, rows, outputs, vectors);
       }
       rows = outputs;
     }
@@ -36,13 +43,20 @@ struct TiledGradient {
     }
     for (int l = last; l >= 0; --l) {
       T* inputs = rows - span_of(layers[l]);
+      round_rows(job, rows, layers[l].outputs, vectors);
       add_gradient(layers[l], rows, inputs, vectors, job.gradient);
-      if (l > 0) backward<Act>(layers[l], job.parameters, rows, inputs, vectors);
+      if (l > 0) backward<Act>(layers[l], job.operands, rows, inputs, vectors);
       rows = inputs;
     }
   }
 
   APPROXGAP_INLINE static void flush(const TrainJob<T>& /*job*/) {}
+
+  APPROXGAP_INLINE static void round_rows(const TrainJob<T>& job, T* rows, int count, int vectors) {
+    for (int row = 0; job.operand_bits != 0 && row < count; ++row, rows += kRowStride<T>) {
+      round_values(rows, rows, vectors * kLanes<T>, job.operand_bits);
+    }
+  }
 };
 
 }  // namespace approxgap::cpu::APPROXGAP_ISA

@@ -35,16 +35,22 @@ template <class Gradient, class T>
   const TrainingSettings& settings = *job.settings;
   Progress& progress = *job.progress;
   const UpdateRule<T> rule = make_update_rule<T>(settings);
-  const double mean_scale = 1.0 / settings.batch;
   Residuals<T> residuals(settings.batch);
   StepPlan<T> plan = plan_step<T>(settings, progress.steps_taken, job.node_count);
   for (long long taken = 0; taken < job.steps && steps_left(settings, progress) > 0; ++taken) {
     // Planned a step ahead, so that no work waits for the random number or the schedule.
     const StepPlan<T> next_plan = plan_step<T>(settings, progress.steps_taken + 1, job.node_count);
+    if (job.operand_bits != 0)
+      round_values(job.parameters, job.operands, job.padded_parameters, job.operand_bits);
     double squares = 0;
     int node = plan.first_node;
     for (int left = settings.batch, tiles = 1; left > 0; left -= kTileSamples<T>, ++tiles) {
       const int samples = left < kTileSamples<T> ? left : kTileSamples<T>;
+      if (job.stop->load(std::memory_order_relaxed) != 0) {
+        Gradient::flush(job);
+        memset(job.gradient, 0, job.padded_parameters * sizeof(T));
+        return;
+      }
       Gradient::add_tile(job, job.nodes + node, samples, residuals);
       node += samples;
       if (node >= job.node_count) node -= job.node_count;
@@ -53,7 +59,7 @@ template <class Gradient, class T>
         squares += residuals.take_sum();
       }
     }
-    if (record_step(progress, plan.curve_bin, squares * mean_scale))
+    if (record_step(progress, plan.curve_bin, mean_loss(squares, settings)))
       update_parameters(job, rule, plan);
     plan = next_plan;
   }

@@ -21,6 +21,7 @@ Buffer<Stream, T> upload(Stream& stream, std::span<const T> values) {
 }
 
 // Each model's arrays start on a 256-byte boundary, so that alignment is the same for all.
+// They have room for one more value, which a gradient uses for the loss.
 constexpr long long kModelAlignment = 64;
 
 template <class Stream, class T>
@@ -29,7 +30,7 @@ class DeviceGroup {
   DeviceGroup(Stream& stream, const Shape& shape, std::span<Model> models)
       : stream_(stream),
         models_(models),
-        stride_(round_up<long long>(shape.parameter_count(), kModelAlignment)),
+        stride_(round_up<long long>(shape.parameter_count() + 1, kModelAlignment)),
         records_(upload_records()),
         parameters_(upload_array(&ModelState::parameters)),
         first_moments_(upload_array(&ModelState::first_moments)),

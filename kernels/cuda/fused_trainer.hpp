@@ -1,4 +1,4 @@
-// Launches the fused kernel on a group of narrow models.
+// Launches a fused kernel with one block for each model, for thousands of steps at a time.
 #pragma once
 
 #include "kernels/cuda/device/plan_steps.hpp"
@@ -10,22 +10,28 @@ namespace approxgap::gpu {
 template <class Stream, class T>
 class FusedTrainer final : public Trainer {
  public:
-  FusedTrainer(typename Stream::Device& device, const Shape& shape, std::span<Model> models)
+  FusedTrainer(typename Stream::Device& device, KernelPlan kernel, std::span<Model> models)
       : stream_(device),
-        shape_(shape),
-        threads_(fused_threads<T>(shape, models.front().settings.batch)),
-        group_(stream_, shape, models),
-        plans_(stream_.template allocate<StepPlan<T>>(models.size() * (kStepsPerLaunch + 1))) {}
+        kernel_(std::move(kernel)),
+        group_(stream_, kernel_.shape, models),
+        gradients_(
+            stream_.template allocate<T>(models.size() * group_.population().parameter_stride)),
+        plans_(stream_.template allocate<StepPlan<T>>(models.size() * (kStepsPerLaunch + 1))) {
+    stream_.compile(kernel_);
+  }
 
-  void advance(long long steps) override {
+  void advance(long long steps, const std::atomic<int>& /*stop*/) override {
+    const Population<T> population = group_.population();
     for (long long left = std::min(steps, group_.most_steps_left()); left > 0;
          left -= kStepsPerLaunch) {
-      const FusedLaunch<T> launch{.population = group_.population(),
-                                  .plans = plans_.get(),
-                                  .steps = static_cast<int>(std::min(left, kStepsPerLaunch))};
+      const FusedLaunch<T> launch{
+          .population = population,
+          .gradients = {gradients_.get(), population.parameter_stride, 1, kernel_.batch_layout()},
+          .plans = plans_.get(),
+          .steps = static_cast<int>(std::min(left, kStepsPerLaunch))};
       stream_.for_each(group_.size() * (launch.steps + 1LL),
-                       PlanSteps<T>{launch.population.models, plans_.get(), launch.steps + 1});
-      stream_.launch_fused(shape_, group_.size(), threads_, launch);
+                       PlanSteps<T>{population.models, plans_.get(), launch.steps + 1});
+      stream_.launch_fused(kernel_, group_.size(), launch);
     }
     group_.fetch_progress();
   }
@@ -36,9 +42,9 @@ class FusedTrainer final : public Trainer {
   static constexpr long long kStepsPerLaunch = 4096;
 
   Stream stream_;
-  Shape shape_;
-  int threads_;
+  KernelPlan kernel_;
   DeviceGroup<Stream, T> group_;
+  Buffer<Stream, T> gradients_;
   Buffer<Stream, StepPlan<T>> plans_;
 };
 

@@ -22,6 +22,7 @@ struct Gemm {
   MatrixBatch<T> c;
   bool accumulate = false;
   int batch_count = 0;
+  int operand_bits = 0;  // if not 0, no operand has more significant bits than this
 };
 
 }  // namespace approxgap::gpu

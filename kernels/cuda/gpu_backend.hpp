@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/evaluator.hpp"
 #include "kernels/cuda/fused_trainer.hpp"
-#include "kernels/cuda/layered_trainer.hpp"
+#include "kernels/cuda/stepwise_trainer.hpp"
 
 namespace approxgap::gpu {
 
@@ -16,29 +16,29 @@ class GpuBackend final : public Backend {
 
   [[nodiscard]] std::string device() const override { return device_->name(); }
 
+  [[nodiscard]] int concurrent_groups() const override { return kConcurrentGroups; }
+
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                            int batch) const override {
-    return visit_precision(precision, [&](auto type) -> KernelChoice {
-      using T = decltype(type);
-      if (fits_fused_kernel(shape)) {
-        return {"fused", fused_threads<T>(shape, batch), static_cast<int>(kLargestGroup)};
-      }
-      const BatchTiling tiling = tile_batch(batch);
-      const long long values = layered_rows(shape) * tiling.samples + 4LL * shape.parameter_count();
-      const long long fitting = kGroupBytes / (values * static_cast<long long>(sizeof(T)));
-      return {"cublas", tiling.tiles * tiling.samples,
-              static_cast<int>(std::clamp(fitting, 1LL, kLargestGroup))};
-    });
+    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, batch);
+    const long long parameters = shape.parameter_count();
+    const long long scratch =
+        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : kernel.parts * parameters;
+    const long long fitting =
+        std::min(kGroupScratchValues / scratch, kGroupParameters / parameters);
+    return {kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
+            static_cast<int>(std::clamp(fitting, 1LL, kLargestGroup))};
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
-    return visit_precision(precision, [&](auto type) -> std::unique_ptr<Trainer> {
-      using T = decltype(type);
-      if (fits_fused_kernel(shape)) {
-        return std::make_unique<FusedTrainer<Stream, T>>(*device_, shape, models);
+    const KernelPlan kernel =
+        plan_kernel(device_->traits(), shape, precision, models.front().settings.batch);
+    return visit_precision(precision, [&]<class T>(T /*type*/) -> std::unique_ptr<Trainer> {
+      if (runs_in_one_block(device_->traits(), kernel, static_cast<int>(models.size()))) {
+        return std::make_unique<FusedTrainer<Stream, T>>(*device_, kernel, models);
       }
-      return std::make_unique<LayeredTrainer<Stream, T>>(*device_, shape, models);
+      return std::make_unique<StepwiseTrainer<Stream, T>>(*device_, kernel, models);
     });
   }
 
@@ -52,7 +52,10 @@ class GpuBackend final : public Backend {
 
  private:
   static constexpr long long kLargestGroup = 1024;
-  static constexpr long long kGroupBytes = 256LL << 20;
+  // Together these keep groups within about 1.5 GiB on the host and 4 GiB on the device.
+  static constexpr int kConcurrentGroups = 16;
+  static constexpr long long kGroupParameters = 2'200'000;
+  static constexpr long long kGroupScratchValues = 24 << 20;
 
   std::unique_ptr<typename Stream::Device> device_;
 };

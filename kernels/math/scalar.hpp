@@ -13,8 +13,10 @@
 
 #ifdef __CUDA_ARCH__
 #define APPROXGAP_UNROLL _Pragma("unroll")
+#define APPROXGAP_UNROLL_TWICE _Pragma("unroll 2")
 #else
 #define APPROXGAP_UNROLL
+#define APPROXGAP_UNROLL_TWICE
 #endif
 
 #ifndef __CUDACC_RTC__

@@ -49,6 +49,16 @@ struct StepPlan {
   int curve_bin;
 };
 
+// The loss is the mean squared residual. Its gradient is this times the residual.
+template <class T>
+APPROXGAP_INLINE T loss_gradient_scale(int batch) {
+  return T(2) / static_cast<T>(batch);
+}
+
+APPROXGAP_INLINE double mean_loss(double squared_residuals, const TrainingSettings& settings) {
+  return squared_residuals * (1.0 / settings.batch);
+}
+
 // A step whose loss is not finite is not taken, and ends the run.
 APPROXGAP_INLINE bool record_step(Progress& progress, int bin, double loss) {
   if (!is_finite(loss)) {

@@ -1,176 +1,58 @@
 #include "tests/emulation/emulated_backend.hpp"
 
-#include <cstring>
-
 #include "kernels/cuda/gpu_backend.hpp"
-#include "tests/emulation/fiber_block.hpp"
+#include "tests/emulation/emulated_stream.hpp"
 
 namespace approxgap::testing {
 namespace {
 
-template <Activation kActivation, int kInputs, int... kHidden>
-struct FusedShape {
-  static Shape shape() { return {kInputs, {kHidden...}, kActivation}; }
+using EmulatedGpu = gpu::GpuBackend<EmulatedStream>;
 
-  template <class T>
-  using Body =
-      gpu::FusedTrain<T, kActivation, gpu::fused_samples<T>((kHidden + ...)), kInputs, kHidden...>;
-};
+EmulatedGpu make_gpu(const Emulation& emulation, int architecture) {
+  return EmulatedGpu(std::make_unique<EmulatedStream::Device>(
+      EmulatedStream::Device{emulation, {architecture, emulation.multiprocessors, 227 << 10}}));
+}
 
-// With 5, 38, 32, 64, 42, 338 and 546 sums, these cover the warp reduction's cases, and both one
-// and two samples for each thread.
-using FusedShapes =
-    std::tuple<FusedShape<Activation::kSigmoid, 1, 1>, FusedShape<Activation::kSigmoid, 2, 4, 4>,
-               FusedShape<Activation::kTanh, 1, 10>, FusedShape<Activation::kRelu, 3, 7, 2, 4, 1>,
-               FusedShape<Activation::kRelu, 2, 3, 5, 2>, FusedShape<Activation::kTanh, 2, 16, 16>,
-               FusedShape<Activation::kTanh, 3, 8, 8, 8, 8, 8, 8, 8, 8>>;
-
-struct FaultyBlock {
-  FiberBlock& block;
-  bool skip_barriers;
-
-  [[nodiscard]] int index() const { return block.index(); }
-  [[nodiscard]] int count() const { return block.count(); }
-  [[nodiscard]] int rank() const { return block.rank(); }
-  [[nodiscard]] int threads() const { return block.threads(); }
-  void warp_barrier() const { block.warp_barrier(); }
-
-  // The first few stay, so that the kernel gets as far as arithmetic.
-  void barrier() {
-    if (++barriers < 3 || !skip_barriers) block.barrier();
-  }
-
-  template <class T>
-  [[nodiscard]] T shuffle_xor(T value, int lane_mask) const {
-    return block.shuffle_xor(value, lane_mask);
-  }
-
-  int barriers = 0;
-};
-
-class EmulatedStream {
+class EmulatedBackend final : public Backend {
  public:
-  struct Device {
-    Emulation emulation;
-    static std::string name() { return "emulated GPU"; }
-  };
-  template <class T>
-  using Buffer = std::unique_ptr<T[]>;
-  using Graph = std::function<void()>;
+  explicit EmulatedBackend(const Emulation& emulation)
+      : with_tensor_cores_(make_gpu(emulation, 90)), without_(make_gpu(emulation, 75)) {}
 
-  explicit EmulatedStream(const Device& device) : emulation_(device.emulation) {}
+  [[nodiscard]] std::string device() const override { return without_.device(); }
+  [[nodiscard]] int concurrent_groups() const override { return without_.concurrent_groups(); }
 
-  // Fresh memory is all NaN, so that reading it shows.
-  template <class T>
-  Buffer<T> allocate(std::size_t count) {
-    auto buffer = std::make_unique<T[]>(count);
-    std::memset(static_cast<void*>(buffer.get()), 0xff, count * sizeof(T));
-    return buffer;
+  [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
+                                           int batch) const override {
+    return (has_tensor_kernel(shape) ? with_tensor_cores_ : without_)
+        .choose_kernel(shape, precision, batch);
   }
 
-  template <class T>
-  void upload(std::span<const T> from, T* to) {
-    std::ranges::copy(from, to);
+  std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
+                                std::span<Model> models) override {
+    return (has_tensor_kernel(shape) ? with_tensor_cores_ : without_)
+        .load(shape, precision, models);
   }
 
-  template <class T>
-  void download(const T* from, std::span<T> to) {
-    std::copy_n(from, to.size(), to.begin());
+  void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
+    without_.evaluate(shape, queries);
   }
-
-  template <class Operation>
-  void for_each(long long count, const Operation& operation) {
-    enqueue([=, this] {
-      for (long long k = 0; k < count; ++k) operation(emulation_.reversed ? count - 1 - k : k);
-    });
+  void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {
+    without_.trace(shape, queries);
   }
-
-  template <class Body>
-  void launch(int blocks, const Body& body, int threads = Body::kMaxThreads) {
-    if (threads > Body::kMaxThreads) throw std::logic_error("too many threads");
-    static_assert(sizeof(typename Body::Shared) <= 48 << 10, "too much shared memory");
-    enqueue([=, this] {
-      for (int k = 0; k < blocks; ++k) {
-        const auto shared = allocate<typename Body::Shared>(1);
-        const BlockPlace place{emulation_.reversed ? blocks - 1 - k : k, blocks, threads};
-        FiberBlock::run(place, emulation_.reversed, [&](FiberBlock& fiber) {
-          FaultyBlock block{fiber, emulation_.skip_barriers};
-          body(block, shared[0]);
-        });
-      }
-    });
-  }
-
-  template <class T>
-  void launch_fused(const Shape& shape, int blocks, int threads,
-                    const gpu::FusedLaunch<T>& arguments) {
-    const auto try_launch = [&]<class Candidate>(Candidate /*unused*/) {
-      if (Candidate::shape() != shape) return false;
-      launch(blocks, typename Candidate::template Body<T>{arguments}, threads);
-      return true;
-    };
-    if (!std::apply([&](auto... candidates) { return (try_launch(candidates) || ...); },
-                    FusedShapes{})) {
-      throw std::logic_error("no emulated fused kernel for " + shape.describe());
-    }
-  }
-
-  // Column-major, as in the BLAS.
-  template <class T>
-  void multiply(const gpu::Gemm<T>& gemm) {
-    const auto at = [](const gpu::MatrixBatch<T>& matrix, int model, int row, int column) -> T& {
-      if (matrix.transposed) std::swap(row, column);
-      if (row >= matrix.leading_dimension) throw std::logic_error("bad leading dimension");
-      return matrix.data[model * matrix.stride + column * matrix.leading_dimension + row];
-    };
-    enqueue([=, this] {
-      for (int model = 0; model < gemm.batch_count; ++model) {
-        for (int entry = 0; entry < gemm.m * gemm.n; ++entry) {
-          T sum = 0;
-          for (int k = 0; k < gemm.k; ++k) {
-            sum += at(gemm.a, model, entry % gemm.m, k) * at(gemm.b, model, k, entry / gemm.m);
-          }
-          T& result = at(gemm.c, model, entry % gemm.m, entry / gemm.m);
-          result =
-              static_cast<T>(1 + emulation_.product_error) * sum + (gemm.accumulate ? result : 0);
-        }
-      }
-    });
-  }
-
-  // As on a GPU, recorded work does not run, and keeps the arguments that it had.
-  template <class Enqueue>
-  Graph record(const Enqueue& enqueue_all) {
-    std::vector<Graph> work;
-    recording_ = &work;
-    enqueue_all();
-    recording_ = nullptr;
-    return [work] {
-      for (const Graph& item : work) item();
-    };
-  }
-
-  static void replay(const Graph& graph) { graph(); }
 
  private:
-  void enqueue(const Graph& work) {
-    if (recording_ == nullptr) return work();
-    recording_->push_back(work);
+  static bool has_tensor_kernel(const Shape& shape) {
+    return std::ranges::count(emulated_tensor_shapes(), shape) > 0;
   }
 
-  Emulation emulation_;
-  std::vector<Graph>* recording_ = nullptr;
+  EmulatedGpu with_tensor_cores_;
+  EmulatedGpu without_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_emulated_backend(const Emulation& emulation) {
-  return std::make_unique<gpu::GpuBackend<EmulatedStream>>(
-      std::make_unique<EmulatedStream::Device>(EmulatedStream::Device{emulation}));
-}
-
-std::vector<Shape> emulated_fused_shapes() {
-  return std::apply([](auto... shapes) { return std::vector{shapes.shape()...}; }, FusedShapes{});
+  return std::make_unique<EmulatedBackend>(emulation);
 }
 
 }  // namespace approxgap::testing

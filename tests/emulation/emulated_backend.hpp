@@ -7,6 +7,7 @@ namespace approxgap::testing {
 
 struct Emulation {
   bool reversed = false;
+  int multiprocessors = 1;  // with many, small groups run in parts
 
   // Faults, for testing that they are caught.
   bool skip_barriers = false;
@@ -15,7 +16,9 @@ struct Emulation {
 
 std::unique_ptr<Backend> make_emulated_backend(const Emulation& emulation);
 
-// The shapes for which the fused kernel is compiled here.
-std::vector<Shape> emulated_fused_shapes();
+// The shapes for which the fused kernels are compiled here. Others go as on a GPU without tensor
+// cores, through the batched products.
+std::vector<Shape> emulated_narrow_shapes();
+std::vector<Shape> emulated_tensor_shapes();
 
 }  // namespace approxgap::testing

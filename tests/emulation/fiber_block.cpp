@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "kernels/cuda/device/population.hpp"
-
 namespace approxgap::testing {
-
-using gpu::kWarpSize;
 
 void FiberBlock::wait(State state) {
   state_ = state;

@@ -1,5 +1,6 @@
 // Every back end's training, against the scalar oracle and against itself.
 #include <random>
+#include <thread>
 
 #include "kernels/cpu/cpu_backend.hpp"
 #include "tests/emulation/emulated_backend.hpp"
@@ -13,7 +14,8 @@ using Training = BackendTest;
 APPROXGAP_ON_EVERY_BACKEND(Training);
 
 const Shape kNarrow{2, {4, 4}, Activation::kSigmoid};
-const Shape kWide{2, {20, 7}, Activation::kRelu};
+const Shape kMiddle{2, {20, 7}, Activation::kRelu};
+const Shape kWide{2, {900, 2}, Activation::kRelu};
 
 // The large eps keeps Adam from turning a gradient's rounding into a whole step.
 TrainingSettings mild_settings(int batch, unsigned long long seed = 0) {
@@ -45,10 +47,97 @@ void expect_like_oracle(Backend& backend, const Shape& shape, Precision precisio
 }
 
 TEST_P(Training, NarrowShapesMatchTheOracle) {
-  for (const Shape& shape : emulated_fused_shapes()) {
+  for (const Shape& shape : emulated_narrow_shapes()) {
     for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
       expect_like_oracle(backend(), shape, precision, random_model(shape, mild_settings(100), 150));
     }
+  }
+}
+
+TEST_P(Training, MiddleShapesMatchTheOracle) {
+  for (const Shape& shape : emulated_tensor_shapes()) {
+    for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
+      TrainingSettings settings = mild_settings(150);
+      settings.steps = 3;
+      expect_like_oracle(backend(), shape, precision, random_model(shape, settings, 200));
+    }
+  }
+}
+
+TEST_P(Training, ABatchOfSeveralLayeredTilesMatchesTheOracle) {
+  TrainingSettings settings = mild_settings(17000);
+  settings.steps = 1;
+  expect_like_oracle(backend(), kWide, Precision::kFp64, random_model(kWide, settings, 17001));
+}
+
+// Rounding in fp32 now and then flips an operand's last bit, so the match is not exact; but it
+// must be far closer than to unrounded arithmetic.
+TEST_P(Training, MixedPrecisionsRoundTheOperandsOfProducts) {
+  for (const Shape& shape :
+       {kMiddle, Shape{1, {33, 16}, Activation::kSigmoid}, Shape{2, {900, 2}, Activation::kTanh}}) {
+    for (const Precision precision : {Precision::kTf32, Precision::kBf16}) {
+      TrainingSettings settings = mild_settings(130);
+      settings.steps = 1;
+      const Model model = random_model(shape, settings, 200);
+      const std::vector<double> found =
+          train(backend(), shape, precision, {model})[0].state.first_moments;
+      EXPECT_LT(10 * relative_gap(
+                         found, scalar_train(shape, model, operand_bits(precision)).first_moments),
+                relative_gap(found, scalar_train(shape, model).first_moments))
+          << shape.describe() << " " << operand_bits(precision);
+    }
+  }
+}
+
+// With a residual of 1/2 on one sample, a weight's gradient is one product of two operands.
+TEST_P(Training, Fp32ProductsAreWithinFourUlpDownToSubnormals) {
+  const Shape shape{1, {33, 16}, Activation::kSigmoid};
+  for (const double lowest_bias : {-5.0, -60.0, -100.0}) {
+    const std::vector<double> zeros(shape.parameter_count());
+    Model model{{.optimizer = Optimizer::kSgd, .steps = 1},
+                std::make_shared<Dataset>(1, std::array{0.0, -0.5}),
+                {zeros, zeros, zeros, {}}};
+    const std::vector<Layer> layers = shape.layers();
+    std::vector<double>& parameters = model.state.parameters;
+    for (int unit = 0; unit < 33; ++unit) parameters[2 * unit + 1] = lowest_bias + unit / 4.0;
+    // The second layer's outputs are 1/2, and opposite weights keep the network's at 0.
+    for (int unit = 0; unit < 16; ++unit) {
+      const int pair = unit / 2;
+      parameters[layers[2].offset + unit] =
+          std::ldexp((0x1234567 + 0x23456 * pair) & ~7, -24) * (unit % 2 == 0 ? 1 : -1);
+    }
+    const std::vector<double> found =
+        train(backend(), shape, Precision::kFp32, {model})[0].state.first_moments;
+    const std::vector<double> exact = scalar_train(shape, model).first_moments;
+    for (int p = layers[1].offset; p < layers[2].offset; ++p) {
+      const float size = std::abs(static_cast<float>(exact[p]));
+      ASSERT_NEAR(found[p], exact[p], 4.0 * (std::nextafter(size, 1e9F) - size)) << p;
+    }
+  }
+}
+
+TEST(CpuTraining, AnAbandonedStepLeavesNoTrace) {
+  for (const Shape& shape : {kNarrow, kMiddle}) {
+    const auto cpu = make_cpu_backend();
+    TrainingSettings settings = mild_settings(100000);
+    settings.steps = 30;
+    std::vector<Model> models{random_model(shape, settings, 100000)};
+    const ModelState undisturbed = train(*cpu, shape, Precision::kFp32, models)[0].state;
+    const auto trainer = cpu->load(shape, Precision::kFp32, models);
+    trainer->advance(settings.steps, 1);
+    EXPECT_EQ(models[0].state.progress.steps_taken, 0);
+    // Wherever these stops fall, the result must be the same.
+    for (int attempt = 0; attempt < 5; ++attempt) {
+      std::atomic<int> stop = 0;
+      const std::jthread stopper([&] {
+        std::this_thread::sleep_for(std::chrono::microseconds(700));
+        stop = 1;
+      });
+      trainer->advance(settings.steps, stop);
+    }
+    trainer->advance(settings.steps, 0);
+    trainer->fetch();
+    EXPECT_TRUE(same_bits(models[0].state, undisturbed));
   }
 }
 
@@ -90,7 +179,7 @@ TEST_P(Training, TheWidestAndDeepestShapesMatchTheOracle) {
 }
 
 TEST_P(Training, EveryBatchSizeMatchesTheOracle) {
-  for (const Shape& shape : {kNarrow, kWide}) {
+  for (const Shape& shape : {kNarrow, kMiddle}) {
     for (const auto& [batch, nodes] : {std::pair{1, 5},
                                        {2, 2},
                                        {17, 17},
@@ -122,20 +211,20 @@ TEST_P(Training, EveryOptimizerAndScheduleMatchesTheOracle) {
 }
 
 TEST_P(Training, BitsDependOnNeitherNeighboursNorInterruptions) {
-  for (const Shape& shape : {kNarrow, kWide}) {
+  for (const Shape& shape : {kNarrow, kMiddle, kWide}) {
     const Model model = random_model(shape, mild_settings(200, 3), 500);
     const ModelState alone = train(backend(), shape, Precision::kFp32, {model})[0].state;
 
     TrainingSettings other = mild_settings(210, 4);
     other.optimizer = Optimizer::kSgd;
     other.steps = 9;
-    std::vector<Model> group(37, random_model(shape, other, 333));
-    group[35] = model;
-    EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, group, 4)[35].state, alone));
+    std::vector<Model> group(shape == kWide ? 3 : 37, random_model(shape, other, 333));
+    group[2] = model;
+    EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, group, 4)[2].state, alone));
 
     std::vector<Model> halfway{model};
     const auto trainer = backend().load(shape, Precision::kFp32, halfway);
-    trainer->advance(2);
+    trainer->advance(2, 0);
     trainer->fetch();
     EXPECT_EQ(halfway[0].state.progress.steps_taken, 2);
     EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, halfway)[0].state, alone));
@@ -143,7 +232,7 @@ TEST_P(Training, BitsDependOnNeitherNeighboursNorInterruptions) {
 }
 
 TEST_P(Training, ARunThatDivergesStopsAndLeavesItsNeighboursAlone) {
-  for (const Shape& shape : {kNarrow, kWide}) {
+  for (const Shape& shape : {kNarrow, kMiddle, kWide}) {
     TrainingSettings settings = mild_settings(64);
     settings.optimizer = Optimizer::kSgd;
     settings.steps = 20;

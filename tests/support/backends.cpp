@@ -19,7 +19,8 @@ std::vector<std::string> backend_names() {
 void BackendTest::SetUp() {
   const std::string& name = GetParam();
   if (name.starts_with("emulated")) {
-    backend_ = make_emulated_backend({.reversed = name != "emulated"});
+    backend_ = make_emulated_backend(
+        name == "emulated" ? Emulation{} : Emulation{.reversed = true, .multiprocessors = 132});
   } else if (name != "gpu") {
     backend_ = make_cpu_backend(name);
   } else {
@@ -56,7 +57,7 @@ std::vector<Model> train(Backend& backend, const Shape& shape, Precision precisi
   const auto unfinished = [](const Model& model) {
     return steps_left(model.settings, model.state.progress) > 0;
   };
-  while (std::ranges::any_of(models, unfinished)) trainer->advance(stretch);
+  while (std::ranges::any_of(models, unfinished)) trainer->advance(stretch, 0);
   trainer->fetch();
   return models;
 }

@@ -21,12 +21,26 @@ double derivative(Activation activation, double z) {
   return 0.25 * std::pow(std::cosh(z / 2), -2);
 }
 
+double rounded(double value, int bits) {
+  if (bits == 0) return value;
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  return std::ldexp(std::nearbyint(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+// A mixed precision has only the rounded output to take the derivative from.
+double derivative(Activation activation, double z, int bits) {
+  if (bits == 0 || activation == Activation::kRelu) return derivative(activation, z);
+  const double output = rounded(activate(activation, z), bits);
+  return activation == Activation::kTanh ? 1 - output * output : output * (1 - output);
+}
+
 struct ForwardPass {
   std::vector<Vector> inputs;  // of each layer, with a 1 for the bias
   std::vector<Vector> sums;
 };
 
-ForwardPass run_forward(const Shape& shape, const Vector& parameters, Vector values) {
+ForwardPass run_forward(const Shape& shape, const Vector& parameters, Vector values, int bits = 0) {
   std::vector<int> widths = shape.hidden;
   widths.push_back(1);
   ForwardPass pass;
@@ -35,12 +49,12 @@ ForwardPass run_forward(const Shape& shape, const Vector& parameters, Vector val
     values.push_back(1);
     Vector sums(width);
     for (double& sum : sums) {
-      for (const double value : values) sum += parameters.at(next++) * value;
+      for (const double value : values) sum += rounded(parameters.at(next++), bits) * value;
     }
     pass.inputs.push_back(values);
     pass.sums.push_back(sums);
     values.clear();
-    for (const double sum : sums) values.push_back(activate(shape.activation, sum));
+    for (const double sum : sums) values.push_back(rounded(activate(shape.activation, sum), bits));
   }
   return pass;
 }
@@ -83,11 +97,11 @@ double scalar_output(const Shape& shape, const Vector& parameters, const Vector&
 }
 
 LossAndGradient scalar_gradient(const Shape& shape, const Vector& parameters,
-                                const std::vector<Sample>& batch) {
+                                const std::vector<Sample>& batch, int bits) {
   LossAndGradient result{0, Vector(parameters.size())};
   const auto count = static_cast<double>(batch.size());
   for (const Sample& sample : batch) {
-    const ForwardPass pass = run_forward(shape, parameters, sample.point);
+    const ForwardPass pass = run_forward(shape, parameters, sample.point, bits);
     const double residual = pass.sums.back()[0] - sample.value;
     result.loss += residual * residual / count;
 
@@ -96,14 +110,16 @@ LossAndGradient scalar_gradient(const Shape& shape, const Vector& parameters,
     for (std::size_t layer = pass.inputs.size(); layer-- > 0;) {
       const Vector& inputs = pass.inputs[layer];
       start -= inputs.size() * deltas.size();
+      for (double& delta : deltas) delta = rounded(delta, bits);
       Vector earlier(inputs.size());
       for (std::size_t p = 0; p < inputs.size() * deltas.size(); ++p) {
         result.gradient[start + p] += deltas[p / inputs.size()] * inputs[p % inputs.size()];
-        earlier[p % inputs.size()] += deltas[p / inputs.size()] * parameters[start + p];
+        earlier[p % inputs.size()] +=
+            deltas[p / inputs.size()] * rounded(parameters[start + p], bits);
       }
       earlier.pop_back();
       for (std::size_t i = 0; i < earlier.size() && layer > 0; ++i) {
-        earlier[i] *= derivative(shape.activation, pass.sums[layer - 1][i]);
+        earlier[i] *= derivative(shape.activation, pass.sums[layer - 1][i], bits);
       }
       deltas = earlier;
     }
@@ -111,11 +127,12 @@ LossAndGradient scalar_gradient(const Shape& shape, const Vector& parameters,
   return result;
 }
 
-ModelState scalar_train(const Shape& shape, const Model& model) {
+ModelState scalar_train(const Shape& shape, const Model& model, int bits) {
   const TrainingSettings& settings = model.settings;
   ModelState state = model.state;
   for (long long& step = state.progress.steps_taken; step < settings.steps; ++step) {
-    const auto [loss, gradient] = scalar_gradient(shape, state.parameters, batch_at(model, step));
+    const auto [loss, gradient] =
+        scalar_gradient(shape, state.parameters, batch_at(model, step), bits);
     state.progress.loss_sums[step * kCurveBins / settings.steps] += loss;
     const double rate = rate_at(settings, static_cast<double>(step));
     for (std::size_t p = 0; p < gradient.size(); ++p) {

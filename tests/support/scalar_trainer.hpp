@@ -20,10 +20,11 @@ struct LossAndGradient {
   std::vector<double> gradient;
 };
 
+// With `bits`, the operands of the products are rounded to that many.
 LossAndGradient scalar_gradient(const Shape& shape, const std::vector<double>& parameters,
-                                const std::vector<Sample>& batch);
+                                const std::vector<Sample>& batch, int bits = 0);
 
 // The model's state after all its steps.
-ModelState scalar_train(const Shape& shape, const Model& model);
+ModelState scalar_train(const Shape& shape, const Model& model, int bits = 0);
 
 }  // namespace approxgap::testing

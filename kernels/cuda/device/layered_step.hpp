@@ -1,7 +1,8 @@
 // The element-wise work between the batched matrix products of a training step.
 #pragma once
 
-#include "kernels/cuda/device/population.hpp"
+#include "kernels/cuda/device/fused_launch.hpp"
+#include "kernels/cuda/device/warp_residuals.hpp"
 #include "kernels/math/activations.hpp"
 
 namespace approxgap::gpu {
@@ -24,9 +25,15 @@ struct Rows {
   }
 };
 
-struct StepOutcome {
-  double squared_residuals;
-  bool taken;
+template <class T>
+struct RoundWeights {
+  const T* parameters;
+  T* rounded;
+  int bits;
+
+  APPROXGAP_INLINE void operator()(long long index) const {
+    rounded[index] = round_to_bits(parameters[index], bits);
+  }
 };
 
 template <class T>
@@ -66,10 +73,11 @@ struct GatherInputs {
 template <class T, class Act>
 struct ActivateRows {
   Rows<T> units;
+  int operand_bits;
 
   APPROXGAP_INLINE void operator()(long long index) const {
     T& unit = units[index];
-    unit = Act::apply(unit);
+    unit = round_operand(Act::apply(unit), operand_bits);
   }
 };
 
@@ -77,15 +85,15 @@ template <class T, class Act>
 struct BackpropagateRows {
   Rows<T> deltas;
   Rows<T> units;
+  int operand_bits;
 
   APPROXGAP_INLINE void operator()(long long index) const {
     T& delta = deltas[index];
-    delta = Act::backward(delta, units[index]);
+    delta = round_operand(Act::backward(delta, units[index]), operand_bits);
   }
 };
 
-// A warp for each model turns outputs into the loss's gradient, and records the step once the
-// batch is complete.
+// A warp for each model.
 template <class T>
 struct ResidualsToDeltas {
   static constexpr int kMaxThreads = kWarpSize;
@@ -93,52 +101,20 @@ struct ResidualsToDeltas {
 
   BatchTile<T> tile;
   Rows<T> outputs;
-  StepOutcome* outcomes;
+  PartialGradients<T> gradients;
+  int parameter_count;
   int target_column;
-  bool last_tile;
+  int operand_bits;
 
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& /*shared*/) const {
-    DeviceModel<T>& model = tile.models[block.index()];
-    const int batch = model.settings.batch;
-    const T loss_scale = static_cast<T>(2.0 / batch);
-    T* row = outputs.data + block.index() * outputs.model_stride;
-    T squares = 0;
-    for (int sample = block.rank(); sample < outputs.columns; sample += kWarpSize) {
-      const T residual = tile.first_sample + sample < batch
-                             ? row[sample] - tile.node_value(block.index(), target_column, sample)
-                             : T(0);
-      squares = mul_add(residual, residual, squares);
-      row[sample] = residual * loss_scale;
-    }
-    for (int mask = 1; mask < kWarpSize; mask *= 2) squares += block.shuffle_xor(squares, mask);
-    if (block.rank() != 0) return;
-
-    StepOutcome& outcome = outcomes[block.index()];
-    if (tile.first_sample == 0) outcome.squared_residuals = 0;
-    outcome.squared_residuals += squares;
-    outcome.taken = last_tile && steps_left(model.settings, model.progress) > 0 &&
-                    record_step(model.progress, tile.plans[block.index()].curve_bin,
-                                outcome.squared_residuals / batch);
-  }
-};
-
-template <class T>
-struct UpdateParameters {
-  Population<T> population;
-  const T* gradients;  // laid out like the parameters
-  const StepPlan<T>* plans;
-  const StepOutcome* outcomes;
-  int parameter_count;
-
-  APPROXGAP_INLINE void operator()(long long index) const {
-    const long long model = index / parameter_count;
-    const int parameter = static_cast<int>(index % parameter_count);
-    if (!outcomes[model].taken) return;
-    ParameterState<T> state = population.load(model, parameter);
-    update(state, gradients[model * population.parameter_stride + parameter],
-           make_update_rule<T>(population.models[model].settings), plans[model]);
-    population.store(model, parameter, state);
+    const int model = block.index();
+    const T squares = warp_residuals_to_deltas(
+        block, outputs.data + model * outputs.model_stride,
+        {outputs.columns, tile.first_sample, tile.models[model].settings.batch, operand_bits},
+        [&](int sample) { return tile.node_value(model, target_column, sample); });
+    T& total = gradients.of(model, 0)[parameter_count];
+    if (block.rank() == 0) total = tile.first_sample == 0 ? squares : total + squares;
   }
 };
 

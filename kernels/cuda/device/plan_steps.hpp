@@ -9,7 +9,7 @@ namespace approxgap::gpu {
 
 template <class T>
 struct PlanSteps {
-  const DeviceModel<T>* models;
+  DeviceModel<T>* models;
   StepPlan<T>* plans;
   int plans_per_model;
 

@@ -7,6 +7,15 @@ namespace approxgap::gpu {
 
 constexpr int kWarpSize = 32;
 
+template <int kInputs, int kOutputs, int... kRest>
+APPROXGAP_INLINE constexpr int count_parameters() {
+  if constexpr (sizeof...(kRest) == 0) {
+    return kOutputs * (kInputs + 1);
+  } else {
+    return kOutputs * (kInputs + 1) + count_parameters<kOutputs, kRest...>();
+  }
+}
+
 template <class T>
 struct DeviceModel {
   TrainingSettings settings;

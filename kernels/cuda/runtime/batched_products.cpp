@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "kernels/math/rounding.hpp"
+
 namespace approxgap::gpu {
 namespace {
 
@@ -16,10 +18,15 @@ constexpr int kNominalBatchCount = 32;
 template <class T>
 constexpr cudaDataType_t kDataType = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
 
-// Pedantic fp32 rules out TF32 and emulation, whatever the environment asks for.
+// Pedantic fp32 rules out TF32 and emulation, whatever the environment asks for. The fast kinds
+// lose nothing, since their operands are rounded already.
 template <class T>
-constexpr cublasComputeType_t kComputeType =
-    std::is_same_v<T, float> ? CUBLAS_COMPUTE_32F_PEDANTIC : CUBLAS_COMPUTE_64F;
+cublasComputeType_t compute_type(const Gemm<T>& gemm) {
+  if (std::is_same_v<T, double>) return CUBLAS_COMPUTE_64F;
+  if (gemm.operand_bits == 0) return CUBLAS_COMPUTE_32F_PEDANTIC;
+  return gemm.operand_bits == kBf16Bits ? CUBLAS_COMPUTE_32F_FAST_16BF
+                                        : CUBLAS_COMPUTE_32F_FAST_TF32;
+}
 
 void check(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
@@ -54,7 +61,7 @@ struct Layouts {
 template <class T>
 cublasLtMatmulDescOpaque_t operation_of(const Gemm<T>& gemm) {
   cublasLtMatmulDescOpaque_t operation{};
-  check(cublasLtMatmulDescInit(&operation, kComputeType<T>, kDataType<T>));
+  check(cublasLtMatmulDescInit(&operation, compute_type(gemm), kDataType<T>));
   const auto set = [&](cublasLtMatmulDescAttributes_t attribute, bool transposed) {
     const std::int32_t value = transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
     check(cublasLtMatmulDescSetAttribute(&operation, attribute, &value, sizeof value));

@@ -20,10 +20,11 @@ CudaDevice::CudaDevice(int ordinal, std::shared_ptr<const KernelCache> cache)
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "describe the GPU");
   name_ = fmt::format("cuda {}", properties.name);
-  architecture_ = 10 * properties.major + properties.minor;
-  if (architecture_ < 75) {
-    throw std::runtime_error(
-        fmt::format("{} is sm_{}; sm_75 or later is needed", properties.name, architecture_));
+  traits_ = {10 * properties.major + properties.minor, properties.multiProcessorCount,
+             static_cast<int>(properties.sharedMemPerBlockOptin)};
+  if (traits_.architecture < 75) {
+    throw std::runtime_error(fmt::format("{} is sm_{}; sm_75 or later is needed", properties.name,
+                                         traits_.architecture));
   }
   make_current();
 
@@ -36,21 +37,26 @@ CudaDevice::CudaDevice(int ordinal, std::shared_ptr<const KernelCache> cache)
 
 void CudaDevice::make_current() const { check(cudaSetDevice(ordinal_), "select the GPU"); }
 
-cudaKernel_t CudaDevice::fused_kernel(const Shape& shape, Precision precision) {
-  const std::string source = fused_kernel_source(shape, precision);
+cudaKernel_t CudaDevice::fused_kernel(const KernelPlan& kernel) {
+  const std::string source = fused_kernel_source(kernel);
   std::unique_lock table_lock(mutex_);
   LoadedKernel& entry = kernels_[source];
   table_lock.unlock();
 
   const std::lock_guard entry_lock(entry.loading);
   if (entry.kernel == nullptr) {
-    entry.cubin = compile_kernel(source, architecture_, cache_.get()).cubin;
+    entry.cubin = compile_kernel(source, traits_.architecture, cache_.get()).cubin;
     cudaLibrary_t library = nullptr;
     check(
         cudaLibraryLoadData(&library, entry.cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
         "load a compiled kernel");
     entry.library.reset(library);
-    check(cudaLibraryGetKernel(&entry.kernel, library, kFusedEntryPoint), "find a kernel");
+    cudaKernel_t loaded = nullptr;
+    check(cudaLibraryGetKernel(&loaded, library, kFusedEntryPoint), "find a kernel");
+    check(cudaKernelSetAttributeForDevice(loaded, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                          kernel.shared_bytes, ordinal_),
+          "give a kernel its shared memory");
+    entry.kernel = loaded;
   }
   return entry.kernel;
 }

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/kernel_policy.hpp"
 #include "kernels/cuda/runtime/batched_products.hpp"
 
 namespace approxgap::gpu {
@@ -18,10 +19,11 @@ class CudaDevice {
   CudaDevice(int ordinal, std::shared_ptr<const KernelCache> cache);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const GpuTraits& traits() const { return traits_; }
   void make_current() const;
 
   // Compiles on first use. Different shapes compile side by side on their callers' threads.
-  cudaKernel_t fused_kernel(const Shape& shape, Precision precision);
+  cudaKernel_t fused_kernel(const KernelPlan& kernel);
 
   const BatchedProducts& products();
 
@@ -34,7 +36,7 @@ class CudaDevice {
   };
 
   int ordinal_;
-  int architecture_ = 0;
+  GpuTraits traits_{};
   std::string name_;
   std::shared_ptr<const KernelCache> cache_;
   std::mutex mutex_;

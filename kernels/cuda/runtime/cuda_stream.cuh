@@ -9,7 +9,6 @@
 #include <span>
 
 #include "kernels/cuda/device/cuda_block.cuh"
-#include "kernels/cuda/device/fused_train.hpp"
 #include "kernels/cuda/runtime/cuda_check.hpp"
 #include "kernels/cuda/runtime/cuda_device.hpp"
 
@@ -25,7 +24,7 @@ class CudaStream {
   using Device = CudaDevice;
 
   struct Free {
-    cudaStream_t stream;
+    cudaStream_t stream = nullptr;
     void operator()(void* memory) const { cudaFreeAsync(memory, stream); }
   };
   template <class T>
@@ -77,15 +76,18 @@ class CudaStream {
     check(cudaGetLastError(), "launch a kernel");
   }
 
+  void compile(const KernelPlan& kernel) { device_.fused_kernel(kernel); }
+
   template <class T>
-  void launch_fused(const Shape& shape, int blocks, int threads, FusedLaunch<T> launch) {
-    const cudaKernel_t kernel =
-        device_.fused_kernel(shape, kIsSingle<T> ? Precision::kFp32 : Precision::kFp64);
+  void launch_fused(const KernelPlan& kernel, int blocks, FusedLaunch<T> launch) {
     void* arguments[] = {&launch};
-    check(cudaLaunchKernel(static_cast<const void*>(kernel), dim3(blocks), dim3(threads), arguments,
-                           0, stream_),
-          "launch the fused kernel");
+    check(cudaLaunchKernel(static_cast<const void*>(device_.fused_kernel(kernel)), dim3(blocks),
+                           dim3(kernel.threads), arguments, kernel.shared_bytes, stream_),
+          "launch a fused kernel");
   }
+
+  // Must come before a graph that multiplies is recorded: the handle allocates.
+  void prepare_products() { device_.products(); }
 
   template <class T>
   void multiply(const Gemm<T>& gemm) {
@@ -95,7 +97,6 @@ class CudaStream {
   // `enqueue` may launch and multiply, but not allocate or copy.
   template <class Enqueue>
   Graph record(const Enqueue& enqueue) {
-    device_.products();  // creating the handle is not allowed during a capture
     cudaGraph_t graph = nullptr;
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "start a graph");
     try {

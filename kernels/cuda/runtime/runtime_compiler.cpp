@@ -6,8 +6,6 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/cuda/kernel_policy.hpp"
-
 namespace approxgap::gpu {
 namespace {
 
@@ -49,19 +47,33 @@ CompiledKernel run_compiler(const std::string& source, std::span<const char* con
 
 }  // namespace
 
-std::string fused_kernel_source(const Shape& shape, Precision precision) {
-  const int samples = visit_precision(
-      precision, [&](auto type) { return fused_samples<decltype(type)>(shape.hidden_units()); });
+std::string fused_kernel_source(const KernelPlan& kernel) {
+  const Shape& shape = kernel.shape;
+  const bool narrow = kernel.kind == KernelKind::kNarrow;
+  const int samples = visit_precision(kernel.precision, [&]<class T>(T /*type*/) {
+    return narrow_samples<T>(shape.hidden_units());
+  });
+  const std::string tuning =
+      narrow ? fmt::format("{}", samples)
+             : fmt::format("{}, {}", operand_bits(kernel.precision), kernel.threads / kWarpSize);
+  // Shared memory limits the tensor kernel's blocks, so ptxas need not spill to save registers.
+  const char* blocks = narrow ? "" : ", 1";
   return fmt::format(R"(#include "kernels/cuda/device/cuda_block.cuh"
-#include "kernels/cuda/device/fused_train.hpp"
-using Body = approxgap::gpu::FusedTrain<{}, approxgap::Activation({}), {}, {}, {}>;
-extern "C" __global__ void __launch_bounds__(Body::kMaxThreads) {}(const Body body) {{
-  approxgap::gpu::run_block(body);
+#include "kernels/cuda/device/{file}_train.hpp"
+using Body = approxgap::gpu::{name}Train<{type}, approxgap::Activation({activation}), {tuning}, {inputs}, {hidden}>;
+static_assert({given} == 0 || {given} >= sizeof(Body::Shared));
+extern "C" __global__ void __launch_bounds__(Body::kMaxThreads{blocks}) {entry}(const Body body) {{
+  approxgap::gpu::run_block<{given} != 0>(body);
 }}
 )",
-                     precision == Precision::kFp32 ? "float" : "double",
-                     static_cast<int>(shape.activation), samples, shape.inputs,
-                     fmt::join(shape.hidden, ", "), kFusedEntryPoint);
+                     fmt::arg("file", narrow ? "narrow" : "tensor"),
+                     fmt::arg("name", narrow ? "Narrow" : "Tensor"),
+                     fmt::arg("type", kernel.precision == Precision::kFp64 ? "double" : "float"),
+                     fmt::arg("activation", static_cast<int>(shape.activation)),
+                     fmt::arg("tuning", tuning), fmt::arg("inputs", shape.inputs),
+                     fmt::arg("hidden", fmt::format("{}", fmt::join(shape.hidden, ", "))),
+                     fmt::arg("blocks", blocks), fmt::arg("given", kernel.shared_bytes),
+                     fmt::arg("entry", kFusedEntryPoint));
 }
 
 CompiledKernel compile_kernel(const std::string& source, int architecture,

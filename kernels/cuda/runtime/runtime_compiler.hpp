@@ -1,10 +1,11 @@
-// Specialises the fused kernel for one shape with NVRTC. This needs no GPU.
+// Specialises a fused kernel for one shape with NVRTC. This needs no GPU.
 #pragma once
 
 #include <span>
 #include <string>
 
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/kernel_policy.hpp"
 #include "kernels/embedded_file.hpp"
 
 namespace approxgap::gpu {
@@ -14,7 +15,7 @@ std::span<const EmbeddedFile> device_headers();
 
 constexpr const char* kFusedEntryPoint = "fused_train";
 
-std::string fused_kernel_source(const Shape& shape, Precision precision);
+std::string fused_kernel_source(const KernelPlan& kernel);
 
 struct CompiledKernel {
   std::string cubin;

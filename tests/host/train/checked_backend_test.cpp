@@ -59,11 +59,12 @@ APPROXGAP_ON_EVERY_BACKEND(SelfCheck);
 
 TEST_P(SelfCheck, PassesSoundKernels) {
   const auto checked = checked_against_cpu(take_backend());
-  std::vector<Shape> shapes = emulated_fused_shapes();
-  shapes.push_back({2, {64, 64}, Activation::kRelu});
+  std::vector<Shape> shapes = emulated_narrow_shapes();
+  shapes.push_back({2, {64, 64}, Activation::kTanh});
+  shapes.push_back({2, {900, 2}, Activation::kRelu});
   shapes.push_back({1, std::vector(kMaxDepth, 6), Activation::kSigmoid});
   for (const Shape& shape : shapes) {
-    for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
+    for (const Precision precision : {Precision::kFp32, Precision::kFp64, Precision::kBf16}) {
       std::vector<Model> models{random_model(shape, {.steps = 1, .batch = 70}, 70)};
       EXPECT_NO_THROW(checked->load(shape, precision, models));
     }
@@ -76,9 +77,9 @@ TEST(SelfCheckOfFaults, StopsTheStudyAndStoresNothingFromTheFaultyKernel) {
     const ScratchFolder scratch;
     const ResultsFolder folder(scratch / "out");
     const auto faulty = checked_against_cpu(make_emulated_backend({.product_error = error}));
-    EXPECT_THAT([&] { run_in(folder, *faulty); },
-                ThrowsMessage<std::runtime_error>(
-                    HasSubstr("self-check failed: the cublas kernel (2-17-1 sigmoid")));
+    EXPECT_THAT(
+        [&] { run_in(folder, *faulty); },
+        ThrowsMessage<std::runtime_error>(HasSubstr("self-check failed: the cublas kernel (2-")));
     for (const RunResult& result : folder.read().results) EXPECT_EQ(result.kernel, "fused");
   }
 }

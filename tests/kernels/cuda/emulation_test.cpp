@@ -1,3 +1,4 @@
+#include "kernels/cuda/kernel_policy.hpp"
 #include "tests/emulation/emulated_backend.hpp"
 #include "tests/support/backends.hpp"
 
@@ -10,13 +11,14 @@ ModelState emulate(const Shape& shape, const Emulation& emulation) {
   std::vector<Model> models{random_model(shape, settings, 400)};
   const auto backend = make_emulated_backend(emulation);
   const auto trainer = backend->load(shape, Precision::kFp32, models);
-  trainer->advance(settings.steps);
+  trainer->advance(settings.steps, 0);
   trainer->fetch();
   return models[0].state;
 }
 
 TEST(Emulation, BothLaneOrdersGiveTheSameBits) {
-  std::vector<Shape> shapes = emulated_fused_shapes();
+  std::vector<Shape> shapes = emulated_narrow_shapes();
+  std::ranges::copy(emulated_tensor_shapes(), std::back_inserter(shapes));
   shapes.push_back({2, {17, 3}, Activation::kTanh});
   for (const Shape& shape : shapes) {
     const ModelState forward = emulate(shape, {});
@@ -25,21 +27,37 @@ TEST(Emulation, BothLaneOrdersGiveTheSameBits) {
   }
 }
 
+TEST(Emulation, OneBlockAndABlockForEachPartGiveTheSameBits) {
+  const Shape shape{2, {64, 64}, Activation::kTanh};
+  const gpu::GpuTraits hopper{90, 132, 227 << 10};
+  const gpu::KernelPlan plan = gpu::plan_kernel(hopper, shape, Precision::kFp32, 300);
+  ASSERT_FALSE(gpu::runs_in_one_block(hopper, plan, 1));
+  ASSERT_TRUE(gpu::runs_in_one_block(hopper, plan, 1024));
+  EXPECT_TRUE(
+      same_bits(emulate(shape, {.multiprocessors = 1}), emulate(shape, {.multiprocessors = 132})));
+}
+
 TEST(Emulation, MissingBarriersShow) {
   const Shape shape{2, {4, 4}, Activation::kSigmoid};
   EXPECT_FALSE(same_bits(emulate(shape, {.skip_barriers = true}),
                          emulate(shape, {.reversed = true, .skip_barriers = true})));
 }
 
-TEST(Emulation, NarrowShapesTakeTheFusedKernelAndOthersCublas) {
-  const auto backend = make_emulated_backend({});
-  const auto kernel_for = [&](std::vector<int> hidden) {
-    return backend->choose_kernel({3, std::move(hidden)}, Precision::kFp64, 256).name;
+TEST(KernelPolicy, FollowsTheShapeAndTheKindOfGpu) {
+  using enum gpu::KernelKind;
+  const auto kind_on = [](const gpu::GpuTraits& traits, std::vector<int> hidden,
+                          Precision precision = Precision::kFp32) {
+    return gpu::plan_kernel(traits, {3, std::move(hidden)}, precision, 256).kind;
   };
-  EXPECT_EQ(kernel_for(std::vector(8, 8)), "fused");
-  EXPECT_EQ(kernel_for({16, 16}), "fused");
-  EXPECT_EQ(kernel_for({17}), "cublas");
-  EXPECT_EQ(kernel_for(std::vector(32, 4)), "cublas");
+  const gpu::GpuTraits hopper{90, 132, 227 << 10};
+  EXPECT_EQ(kind_on(hopper, std::vector(8, 8), Precision::kFp64), kNarrow);
+  EXPECT_EQ(kind_on(hopper, {16, 16}), kNarrow);
+  EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16), kTensor);
+  EXPECT_EQ(kind_on(hopper, {17}), kTensor);
+  EXPECT_EQ(kind_on(hopper, {128, 128}), kTensor);
+  EXPECT_EQ(kind_on(hopper, {256, 256}), kLayered);
+  EXPECT_EQ(kind_on(hopper, std::vector(kMaxDepth, kMaxWidth), Precision::kFp64), kLayered);
+  EXPECT_EQ(kind_on({75, 40, 64 << 10}, {17}), kLayered);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ int reported(const std::string& log, const std::string& pattern) {
   return std::stoi(match[1]);
 }
 
-TEST(RuntimeCompiler, TheFusedKernelStaysOnChipUpToItsLimits) {
+TEST(RuntimeCompiler, TheFusedKernelsStayOnChipUpToTheirLimits) {
   using enum Activation;
   // ptxas spills a few values where that fits more blocks on a multiprocessor. An array that fell
   // out of the registers would take far more.
@@ -38,23 +38,30 @@ TEST(RuntimeCompiler, TheFusedKernelStaysOnChipUpToItsLimits) {
       {{2, std::vector(8, 4), kRelu}, Precision::kFp32, 90, 128},
       {{3, std::vector(8, 8), kSigmoid}, Precision::kFp64, 90, 128},
       {{2, {16, 16, 16}, kTanh}, Precision::kFp32, 90, 256},
-      {{1, std::vector(32, 2), kSigmoid}, Precision::kFp32, 120, 256}};
+      {{1, std::vector(32, 2), kSigmoid}, Precision::kFp32, 120, 256},
+      {{2, {32, 32}, kRelu}, Precision::kBf16, 80, 16},
+      {{3, {20, 7}, kTanh}, Precision::kFp64, 80, 16},
+      {{2, {64, 64}, kSigmoid}, Precision::kFp64, 90, 16},
+      {{2, {64, 64}, kSigmoid}, Precision::kFp32, 90, 16},
+      {{2, {128, 128}, kTanh}, Precision::kFp32, 90, 16}};
   for (const Specialisation& each : covering_set) {
-    ASSERT_TRUE(gpu::fits_fused_kernel(each.shape));
-    const gpu::CompiledKernel kernel = gpu::compile_kernel(
-        gpu::fused_kernel_source(each.shape, each.precision), each.architecture, nullptr);
+    const gpu::KernelPlan plan =
+        gpu::plan_kernel({each.architecture, 132, 227 << 10}, each.shape, each.precision, 256);
+    ASSERT_NE(plan.kind, gpu::KernelKind::kLayered);
+    const gpu::CompiledKernel kernel =
+        gpu::compile_kernel(gpu::fused_kernel_source(plan), each.architecture, nullptr);
     SCOPED_TRACE(each.shape.describe() + "\n" + kernel.log);
     EXPECT_TRUE(kernel.cubin.starts_with("\177ELF"));
     EXPECT_EQ(kernel.log.find("warning"), std::string::npos);
     EXPECT_LE(reported(kernel.log, R"((\d+) bytes stack frame)"), each.most_stack_bytes);
-    EXPECT_LE(reported(kernel.log, R"((\d+) bytes smem)"), 48 << 10);
   }
 }
 
 TEST(RuntimeCompiler, TheCacheGoesByContent) {
   const ScratchFolder scratch;
   const DiskKernelCache cache(scratch / "kernels");
-  const std::string source = gpu::fused_kernel_source({1, {2}}, Precision::kFp32);
+  const std::string source =
+      gpu::fused_kernel_source(gpu::plan_kernel({}, {1, {2}}, Precision::kFp32, 1));
   const gpu::CompiledKernel first = gpu::compile_kernel(source, 90, &cache);
   const gpu::CompiledKernel again = gpu::compile_kernel(source, 90, &cache);
   EXPECT_FALSE(first.log.empty());

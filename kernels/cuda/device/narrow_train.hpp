@@ -4,6 +4,7 @@
 // that the model's own batch fixes.
 #pragma once
 
+#include "kernels/cuda/device/fused_launch.hpp"
 #include "kernels/cuda/device/warp_sums.hpp"
 #include "kernels/math/activations.hpp"
 
@@ -11,30 +12,14 @@ namespace approxgap::gpu {
 
 // Each warp has its own gradient in shared memory, of which a block may have 48 KiB.
 template <class T>
-constexpr int kFusedMaxWarps = kIsSingle<T> ? 8 : 4;
-
-template <class T>
-struct FusedLaunch {
-  Population<T> population;
-  const StepPlan<T>* plans;  // steps + 1 for each model: the last is only prefetched
-  int steps;
-};
-
-template <int kInputs, int kOutputs, int... kRest>
-APPROXGAP_INLINE constexpr int count_parameters() {
-  if constexpr (sizeof...(kRest) == 0) {
-    return kOutputs * (kInputs + 1);
-  } else {
-    return kOutputs * (kInputs + 1) + count_parameters<kOutputs, kRest...>();
-  }
-}
+constexpr int kNarrowMaxWarps = kIsSingle<T> ? 8 : 4;
 
 // Each thread holds kSamples samples at a time.
 template <class T, Activation kActivation, int kSamples, int kInputs, int... kHidden>
-struct FusedTrain {
+struct NarrowTrain {
   using Act = ActivationType<kActivation>;
   static constexpr int kParameters = count_parameters<kInputs, kHidden..., 1>();
-  static constexpr int kMaxThreads = kFusedMaxWarps<T> * kWarpSize;
+  static constexpr int kMaxThreads = kNarrowMaxWarps<T> * kWarpSize;
 
   // The backward pass yields the loss first, then the gradient from the last parameter down.
   using Sums = WarpSums<T, kParameters + 1>;
@@ -47,7 +32,7 @@ struct FusedTrain {
     T parameters[kParameters];
     T first_moments[kParameters];
     T second_moments[kParameters];
-    T warp_sums[kFusedMaxWarps<T>][Sums::kSlots * kWarpSize];
+    T warp_sums[kNarrowMaxWarps<T>][Sums::kSlots * kWarpSize];
     DeviceModel<T> model;
   };
 
@@ -69,17 +54,19 @@ struct FusedTrain {
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& shared) const {
     const Population<T>& population = launch.population;
-    if (block.rank() == 0) shared.model = population.models[block.index()];
+    const int index = block.index() / launch.gradients.parts;
+    if (block.rank() == 0) shared.model = population.models[index];
     for (int p = block.rank(); p < kParameters; p += block.threads()) {
-      store(shared, p, population.load(block.index(), p));
+      store(shared, p, population.load(index, p));
     }
     block.barrier();
 
-    train(block, shared);
+    train(block, shared, index);
+    if (launch.steps == 0) return;
 
-    if (block.rank() == 0) population.models[block.index()].progress = shared.model.progress;
+    if (block.rank() == 0) population.models[index].progress = shared.model.progress;
     for (int p = block.rank(); p < kParameters; p += block.threads()) {
-      population.store(block.index(), p, load(shared, p));
+      population.store(index, p, load(shared, p));
     }
   }
 
@@ -94,35 +81,37 @@ struct FusedTrain {
   }
 
   template <class Block>
-  APPROXGAP_INLINE void train(Block& block, Shared& shared) const {
+  APPROXGAP_INLINE void train(Block& block, Shared& shared, int index) const {
     DeviceModel<T>& model = shared.model;
-    const long long left = steps_left(model.settings, model.progress);
-    const int steps = left < launch.steps ? static_cast<int>(left) : launch.steps;
-    const int batch = model.settings.batch;
+    const int steps = launch.steps == 0 ? 1 : launch.steps_for(model);
+    const int part = block.index() % launch.gradients.parts;
+    const int begin = part * launch.gradients.samples_per_part;
+    const int end = begin + launch.gradients.samples_per_part;
     const int round_size = block.threads() * kSamples;
-    const UpdateRule<T> rule = make_update_rule<T>(model.settings);
-    const T loss_scale = static_cast<T>(2.0 / batch);
-    const double mean_scale = 1.0 / batch;
-    const StepPlan<T>* plans = launch.plans + block.index() * (launch.steps + 1LL);
+    const TrainingSettings settings = model.settings;
+    const UpdateRule<T> rule = make_update_rule<T>(settings);
+    const T loss_scale = loss_gradient_scale<T>(settings.batch);
+    const StepPlan<T>* plans = launch.plans + index * (launch.steps + 1LL);
 
     // Plans and samples are fetched a round ahead, which hides the latency of global memory.
     StepPlan<T> plan = plans[0];
-    Samples upcoming = fetch(block, model, plan.first_node, 0);
+    Samples upcoming = fetch(block, model, plan.first_node, begin);
     for (int step = 0; step < steps; ++step) {
-      const StepPlan<T> next_plan = plans[step + 1];
+      const StepPlan<T> next_plan = plans[launch.steps == 0 ? 0 : step + 1];
       Pass pass{shared.parameters, loss_scale, upcoming, {}};
-      for (int first = 0; first < batch; first += round_size) {
-        const bool more = first + round_size < batch;
+      for (int first = begin; first < end; first += round_size) {
+        const bool more = first + round_size < end;
         pass.samples = upcoming;
         run_layers<0, kInputs, kHidden..., 1>(block, pass, pass.samples.inputs);
         upcoming = fetch(block, model, more ? plan.first_node : next_plan.first_node,
-                         more ? first + round_size : 0);
+                         more ? first + round_size : begin);
         pass.sums.end_round(block);
       }
       pass.sums.store(block.rank() % kWarpSize, shared.warp_sums[block.rank() / kWarpSize]);
       block.barrier();
+      if (launch.steps == 0) return store_part(block, shared, launch.gradients.of(index, part));
 
-      const double loss = block_sum(block, shared, kLossPosition) * mean_scale;
+      const double loss = mean_loss(block_sum(block, shared, kLossPosition), settings);
       if (block.rank() == block.threads() - 1) record_step(model.progress, plan.curve_bin, loss);
       const bool diverged = !is_finite(loss);
       for (int p = block.rank(); p < kParameters && !diverged; p += block.threads()) {
@@ -136,11 +125,19 @@ struct FusedTrain {
     }
   }
 
+  // The squared residuals come after the last parameter, whose position is next to theirs.
+  template <class Block>
+  APPROXGAP_INLINE static void store_part(Block& block, const Shared& shared, T* gradient) {
+    for (int p = block.rank(); p <= kParameters; p += block.threads()) {
+      gradient[p] = block_sum(block, shared, position_of(p));
+    }
+  }
+
   template <class Block>
   APPROXGAP_INLINE static T block_sum(Block& block, const Shared& shared, int position) {
     T sum = shared.warp_sums[0][position];
     APPROXGAP_UNROLL
-    for (int warp = 1; warp < kFusedMaxWarps<T>; ++warp) {
+    for (int warp = 1; warp < kNarrowMaxWarps<T>; ++warp) {
       if (warp * kWarpSize < block.threads()) sum += shared.warp_sums[warp][position];
     }
     return sum;

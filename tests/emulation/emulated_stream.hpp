@@ -1,0 +1,150 @@
+// The Stream of GpuBackend, on the host.
+#pragma once
+
+#include <cstring>
+
+#include "kernels/cuda/gemm.hpp"
+#include "kernels/cuda/kernel_policy.hpp"
+#include "tests/emulation/emulated_backend.hpp"
+#include "tests/emulation/fiber_block.hpp"
+
+namespace approxgap::testing {
+
+struct FaultyBlock {
+  FiberBlock& block;
+  bool skip_barriers;
+
+  [[nodiscard]] int index() const { return block.index(); }
+  [[nodiscard]] int count() const { return block.count(); }
+  [[nodiscard]] int rank() const { return block.rank(); }
+  [[nodiscard]] int threads() const { return block.threads(); }
+  void warp_barrier() const { block.warp_barrier(); }
+
+  // The first few stay, so that the kernel gets as far as arithmetic.
+  void barrier() {
+    if (++barriers < 3 || !skip_barriers) block.barrier();
+  }
+
+  template <class T>
+  [[nodiscard]] T shuffle_xor(T value, int lane_mask) const {
+    return block.shuffle_xor(value, lane_mask);
+  }
+
+  template <class T>
+  void multiply_fragments(const T (&a)[4], const T (&b)[2], T (&c)[4]) const {
+    block.multiply_fragments(a, b, c);
+  }
+
+  int barriers = 0;
+};
+
+class EmulatedStream {
+ public:
+  struct Device {
+    Emulation emulation;
+    gpu::GpuTraits kind;
+    [[nodiscard]] const gpu::GpuTraits& traits() const { return kind; }
+    static std::string name() { return "emulated GPU"; }
+  };
+  template <class T>
+  using Buffer = std::unique_ptr<T[]>;
+  using Graph = std::function<void()>;
+
+  explicit EmulatedStream(const Device& device) : emulation_(device.emulation) {}
+
+  // Fresh memory is all NaN, so that reading it shows.
+  template <class T>
+  Buffer<T> allocate(std::size_t count) {
+    auto buffer = std::make_unique<T[]>(count);
+    std::memset(static_cast<void*>(buffer.get()), 0xff, count * sizeof(T));
+    return buffer;
+  }
+
+  template <class T>
+  void upload(std::span<const T> from, T* to) {
+    std::ranges::copy(from, to);
+  }
+
+  template <class T>
+  void download(const T* from, std::span<T> to) {
+    std::copy_n(from, to.size(), to.begin());
+  }
+
+  template <class Operation>
+  void for_each(long long count, const Operation& operation) {
+    enqueue([=, this] {
+      for (long long k = 0; k < count; ++k) operation(emulation_.reversed ? count - 1 - k : k);
+    });
+  }
+
+  template <class Body>
+  void launch(int blocks, const Body& body, int threads = Body::kMaxThreads) {
+    if (threads > Body::kMaxThreads) throw std::logic_error("too many threads");
+    enqueue([=, this] {
+      for (int k = 0; k < blocks; ++k) {
+        const auto shared = allocate<typename Body::Shared>(1);
+        const BlockPlace place{emulation_.reversed ? blocks - 1 - k : k, blocks, threads};
+        FiberBlock::run(place, emulation_.reversed, [&](FiberBlock& fiber) {
+          FaultyBlock block{fiber, emulation_.skip_barriers};
+          body(block, shared[0]);
+        });
+      }
+    });
+  }
+
+  static void compile(const gpu::KernelPlan& /*kernel*/) {}
+  static void prepare_products() {}
+
+  // Defined in fused_shapes.cpp.
+  template <class T>
+  void launch_fused(const gpu::KernelPlan& kernel, int blocks,
+                    const gpu::FusedLaunch<T>& arguments);
+
+  // Column-major, as in the BLAS.
+  template <class T>
+  void multiply(const gpu::Gemm<T>& gemm) {
+    const auto at = [](const gpu::MatrixBatch<T>& matrix, int model, int row, int column) -> T& {
+      if (matrix.transposed) std::swap(row, column);
+      if (row >= matrix.leading_dimension) throw std::logic_error("bad leading dimension");
+      return matrix.data[model * matrix.stride + column * matrix.leading_dimension + row];
+    };
+    enqueue([=, this] {
+      for (int model = 0; model < gemm.batch_count; ++model) {
+        for (int entry = 0; entry < gemm.m * gemm.n; ++entry) {
+          T sum = 0;
+          for (int k = 0; k < gemm.k; ++k) {
+            sum += at(gemm.a, model, entry % gemm.m, k) * at(gemm.b, model, k, entry / gemm.m);
+          }
+          T& result = at(gemm.c, model, entry % gemm.m, entry / gemm.m);
+          result =
+              static_cast<T>(1 + emulation_.product_error) * sum + (gemm.accumulate ? result : 0);
+        }
+      }
+    });
+  }
+
+  // As on a GPU, recorded work does not run, and keeps the arguments that it had.
+  template <class Enqueue>
+  Graph record(const Enqueue& enqueue_all) {
+    std::vector<Graph> work;
+    recording_ = &work;
+    enqueue_all();
+    recording_ = nullptr;
+    return [work] {
+      for (const Graph& item : work) item();
+    };
+  }
+
+  static void replay(const Graph& graph) { graph(); }
+
+ private:
+  void enqueue(const Graph& work) {
+    if (recording_ == nullptr) return work();
+    recording_->push_back(work);
+  }
+
+  Emulation emulation_;
+  std::vector<Graph>* recording_ = nullptr;
+};
+
+}  // namespace approxgap::testing
