@@ -2,51 +2,16 @@
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from cases import SUITES, goal_of
-from programs import find_program
+from paper_sweep import compare_paper_sweep
+from programs import Peer, run_ours
 
 # A peer must reach our losses this closely, from the same weights and batches.
 LOSS_TOLERANCE = {"fp32": 2e-3, "fp64": 1e-9}
-
-
-class Peer:
-    """A framework in a process of its own, which idles while the others are timed."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        script = Path(__file__).with_name(f"{name}_peer.py")
-        # These would hold the peers' BLAS to kernels older than the processor.
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
-        self.process = subprocess.Popen(
-            [sys.executable, script],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            text=True,
-        )
-
-    def time(self, request: dict[str, Any]) -> list[dict[str, Any]]:
-        assert self.process.stdin and self.process.stdout
-        print(json.dumps(request), file=self.process.stdin, flush=True)
-        if not (answer := self.process.stdout.readline()):
-            raise SystemExit(f"the {self.name} peer failed")
-        return [{**result, "peer": self.name} for result in json.loads(answer)]
-
-
-def run_ours(case: str, device: str, *options: str) -> dict[str, Any]:
-    command = [find_program("bench_training"), case, f"--benchmark_filter=/{device}/", *options]
-    output = subprocess.check_output([*command, "--benchmark_format=json"], text=True)
-    result: dict[str, Any] = json.loads(output)["benchmarks"][0]
-    if result.get("error_occurred"):
-        raise SystemExit(f"{case}: {result['error_message']}")
-    return result
 
 
 def compare(case: str, device: str, peers: list[Peer]) -> dict[str, Any]:
@@ -105,9 +70,17 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--peers", nargs="+", choices=["jax", "torch"], default=["jax", "torch"])
     parser.add_argument("--json", type=Path, help="also write every measurement here")
-    parser.epilog = f"Suites: {', '.join(SUITES)}. The default is quick."
+    parser.epilog = f"Suites: {', '.join(SUITES)}, paper, solver. The default is quick."
     arguments = parser.parse_args()
     device = arguments.device
+    if arguments.cases == ["paper"]:
+        compare_paper_sweep(device, arguments.peers)
+        return
+    if arguments.cases == ["solver"]:
+        from solver_peers import compare_solvers  # which alone needs JAX in this process
+
+        compare_solvers()
+        return
     cases = [
         case
         for name in arguments.cases or ["quick"]

@@ -1,6 +1,11 @@
-"""Finds our programs and data, in a checkout or in the package."""
+"""Runs our programs and the peers', in a checkout or in the package."""
 
+import json
+import os
+import subprocess
+import sys
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -10,3 +15,36 @@ def find_program(name: str) -> str:
         if (folder / name).is_file():
             return str(folder / name)
     raise SystemExit(f"{name} is not built; run make")
+
+
+class Peer:
+    """A framework in a process of its own, which idles while the others are timed."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        script = Path(__file__).with_name(f"{name}_peer.py")
+        # These would hold the peers' BLAS to kernels older than the processor.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+        self.process = subprocess.Popen(
+            [sys.executable, script],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            text=True,
+        )
+
+    def time(self, request: dict[str, Any]) -> list[dict[str, Any]]:
+        assert self.process.stdin and self.process.stdout
+        print(json.dumps(request), file=self.process.stdin, flush=True)
+        if not (answer := self.process.stdout.readline()):
+            raise SystemExit(f"the {self.name} peer failed")
+        return [{**result, "peer": self.name} for result in json.loads(answer)]
+
+
+def run_ours(case: str, device: str, *options: str) -> dict[str, Any]:
+    command = [find_program("bench_training"), case, f"--benchmark_filter=/{device}/", *options]
+    output = subprocess.check_output([*command, "--benchmark_format=json"], text=True)
+    result: dict[str, Any] = json.loads(output)["benchmarks"][0]
+    if result.get("error_occurred"):
+        raise SystemExit(f"{case}: {result['error_message']}")
+    return result

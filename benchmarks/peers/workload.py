@@ -89,9 +89,17 @@ def time_variant(work: Workload, variant: Variant) -> dict[str, Any]:
 
 
 def serve(variants: Callable[[Workload, str], Iterable[Variant]]) -> None:
-    """Answers each request on standard input with one line of JSON: a result for each variant."""
+    """Answers each request on standard input with one line of JSON: a result for each variant.
+
+    A request with "once" runs that variant once, for the caller to time.
+    """
     for line in sys.stdin:
         request = json.loads(line)
         work = Workload(Path(request["path"]), request["steps"])
-        results = [time_variant(work, each) for each in variants(work, request["device"])]
+        every = variants(work, request["device"])
+        if "once" in request:
+            next(each for each in every if each.name == request["once"]).run()
+            results = []
+        else:
+            results = [time_variant(work, each) for each in every]
         print(json.dumps(results), flush=True)
