@@ -37,11 +37,11 @@ hwy::AlignedFreeUniquePtr<T[]> aligned_zeros(std::size_t count) {
   return memory;
 }
 
-int narrow_width(const Shape& shape, Precision precision) {
+int narrow_width(const cpu::IsaKernels& kernels, const Shape& shape, Precision precision) {
   if (operand_bits(precision) != 0) return 0;
   const int width = shape.widest_layer();
   const bool uniform = shape.hidden_units() == width * std::ssize(shape.hidden);
-  return uniform && width <= cpu::kWidestNarrow &&
+  return uniform && width <= kernels.widest_narrow &&
                  shape.parameter_count() <= cpu::kMostNarrowParameters
              ? width
              : 0;
@@ -91,7 +91,7 @@ class CpuTrainer final : public Trainer {
         padded_(round_up<std::ptrdiff_t>(shape.parameter_count(), kWidestLanes)),
         operand_bits_(operand_bits(precision)),
         rounded_(aligned_zeros<T>(operand_bits_ != 0 ? padded_ : 1)),
-        narrow_width_(narrow_width(shape, precision)),
+        narrow_width_(narrow_width(kernels, shape, precision)),
         lane_sums_(aligned_zeros<T>(narrow_width_ > 0 ? padded_ * kWidestLanes : 1)),
         rows_(network_.training_rows<T>()),
         arrays_(aligned_zeros<T>(models.size() * kArrays * padded_)) {
@@ -177,7 +177,7 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                            int /*batch*/) const override {
-    return {.name = narrow_width(shape, precision) > 0 ? "narrow" : "tiled"};
+    return {.name = narrow_width(*set_.kernels, shape, precision) > 0 ? "narrow" : "tiled"};
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,

@@ -22,7 +22,8 @@ void trace_any(const TraceJob& job) {
 
 }  // namespace
 
-const IsaKernels kKernels = {.train_fp32 = train_any<float>,
+const IsaKernels kKernels = {.widest_narrow = kWidestNarrow,
+                             .train_fp32 = train_any<float>,
                              .train_fp64 = train_any<double>,
                              .evaluate = evaluate_any,
                              .trace = trace_any};

@@ -21,8 +21,7 @@ constexpr int kTileSamples = 1024 / sizeof(T);
 template <class T>
 constexpr std::ptrdiff_t kRowStride = (1024 + kWidestVectorBytes) / sizeof(T);
 
-// The limits of the straight-line kernel. Its partial sums must stay in the first-level cache.
-constexpr int kWidestNarrow = 8;
+// The straight-line kernel's partial sums must stay in the first-level cache.
 constexpr int kMostNarrowParameters = 640;
 
 struct NetworkView {
@@ -80,6 +79,7 @@ struct TraceJob {
 };
 
 struct IsaKernels {
+  int widest_narrow;  // that the straight-line kernel takes
   void (*train_fp32)(const TrainJob<float>&);
   void (*train_fp64)(const TrainJob<double>&);
   void (*evaluate)(const EvaluateJob&);

@@ -8,6 +8,9 @@
 
 namespace approxgap::cpu::APPROXGAP_ISA {
 
+// Wider layers leave registers for only one vector of samples, and tiles are then faster.
+constexpr int kWidestNarrow = kVectorRegisters / 4;
+
 template <class Act, class T, int kWidth>
 class NarrowGradient {
  public:
@@ -17,7 +20,7 @@ class NarrowGradient {
     for (; samples - first > kVectors / 2 * kLanes<T>; first += kVectors * kLanes<T>) {
       add_vectors<kVectors>(job, nodes + first, samples - first, residuals);
     }
-    for (; kVectors > 1 && first < samples; first += kLanes<T>) {
+    for (; first < samples; first += kLanes<T>) {
       add_vectors<1>(job, nodes + first, samples - first, residuals);
     }
   }

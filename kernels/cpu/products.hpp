@@ -8,8 +8,8 @@
 namespace approxgap::cpu::APPROXGAP_ISA {
 
 constexpr int kTileUnits = 4;
-constexpr int kTileVectors = kVectorRegisters / 8;
-constexpr int kGradientColumns = kVectorRegisters / 8;
+constexpr int kTileVectors = kVectorRegisters > 16 ? 4 : 3;
+constexpr int kGradientColumns = kTileVectors;
 
 template <int kValue>
 struct Size {
@@ -132,15 +132,15 @@ APPROXGAP_INLINE void add_gradient_tile(const T* deltas, const T* inputs, int ve
   APPROXGAP_UNROLL_FULLY
   for (int k = 0; k < kRows * kColumns; ++k) sums[k] = V(T(0));
   do {
-    V delta[kRows];
+    V input[kColumns];
     APPROXGAP_UNROLL_FULLY
-    for (int r = 0; r < kRows; ++r) delta[r] = V::load(deltas + r * kRowStride<T>);
+    for (int c = 0; c < kColumns; ++c) input[c] = V::load(inputs + c * kRowStride<T>);
     APPROXGAP_UNROLL_FULLY
-    for (int c = 0; c < kColumns; ++c) {
-      const V input = V::load(inputs + c * kRowStride<T>);
+    for (int r = 0; r < kRows; ++r) {
+      const V delta = V::load(deltas + r * kRowStride<T>);
       APPROXGAP_UNROLL_FULLY
-      for (int r = 0; r < kRows; ++r) {
-        sums[r * kColumns + c] = mul_add(delta[r], input, sums[r * kColumns + c]);
+      for (int c = 0; c < kColumns; ++c) {
+        sums[r * kColumns + c] = mul_add(delta, input[c], sums[r * kColumns + c]);
       }
     }
     deltas += kLanes<T>;

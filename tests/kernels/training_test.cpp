@@ -162,7 +162,9 @@ TEST(CpuTraining, EveryWidthOfTheStraightLineKernelMatchesTheOracle) {
     for (int trial = 0; trial < 48; ++trial) {
       const Shape shape{1 + trial / 16, std::vector(1 + trial % 5, 1 + trial % 8),
                         static_cast<Activation>(trial % kActivationCount)};
-      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, 1).name, "narrow");
+      const int widest = instruction_set == "avx512" || instruction_set == "neon" ? 8 : 4;
+      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, 1).name,
+                shape.widest_layer() <= widest ? "narrow" : "tiled");
       expect_like_oracle(*cpu, shape, trial < 24 ? Precision::kFp32 : Precision::kFp64,
                          random_model(shape, mild_settings(1 + 7 * trial, trial), 400));
     }
