@@ -2,7 +2,7 @@ add_library(approxgap_benchmark_support STATIC harness.cpp training_case.cpp)
 target_link_libraries(approxgap_benchmark_support
   PUBLIC approxgap_host benchmark::benchmark PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
-foreach(name training measuring solver)
+foreach(name training convergence measuring solver)
   if(APPROXGAP_HAS_CUDA AND APPROXGAP_NVCC_BENCHMARKS)
     set_source_files_properties(${name}.cpp PROPERTIES LANGUAGE CUDA)
   endif()

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "benchmarks/peak.hpp"
-#include "host/common/parallel.hpp"
 #include "host/common/stopwatch.hpp"
+#include "kernels/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "benchmarks/cpu_peak.cpp"

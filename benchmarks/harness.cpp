@@ -6,8 +6,8 @@
 
 #include "host/common/bad_input.hpp"
 #include "host/common/build_info.hpp"
-#include "host/common/parallel.hpp"
 #include "host/train/device.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap::benchmarks {
 
@@ -37,6 +37,16 @@ int run_benchmarks(int argc, char** argv,
     std::cerr << error.what() << '\n';
     return 1;
   }
+}
+
+std::string take_peers_file(std::vector<std::string>& arguments) {
+  const std::string option = "--for-peers=";
+  std::string file;
+  std::erase_if(arguments, [&](const std::string& argument) {
+    if (argument.starts_with(option)) file = argument.substr(option.size());
+    return argument.starts_with(option);
+  });
+  return file;
 }
 
 void refuse_arguments(const std::vector<std::string>& arguments) {

@@ -21,6 +21,9 @@ std::vector<NamedBackend> available_backends();
 int run_benchmarks(int argc, char** argv,
                    const std::function<void(const std::vector<std::string>&)>& add_benchmarks);
 
+// Removes "--for-peers=FILE" from the arguments, and gives the file, if any.
+std::string take_peers_file(std::vector<std::string>& arguments);
+
 // For programs that take none. Throws BadInput.
 void refuse_arguments(const std::vector<std::string>& arguments);
 

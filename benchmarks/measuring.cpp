@@ -2,13 +2,13 @@
 #include <benchmark/benchmark.h>
 
 #include "benchmarks/harness.hpp"
-#include "host/common/parallel.hpp"
 #include "host/measure/meter.hpp"
 #include "host/study/study_file.hpp"
 #include "host/study/sweep_keys.hpp"
 #include "host/train/grid.hpp"
 #include "host/train/initialise.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap::benchmarks {
 namespace {
@@ -29,7 +29,7 @@ std::vector<Network> train_networks(const Study& study, const Target& target,
     const auto trainer = cpu->load(shape, Precision::kFp32, {&model, 1});
     trainer->advance(model.settings.steps, 0);
     trainer->fetch();
-    networks[k] = scaling.unscale(shape, model.state.parameters);
+    networks[k] = scaling.unscale({shape, model.state.parameters});
   });
   return networks;
 }

@@ -10,9 +10,8 @@
 
 #include "benchmarks/harness.hpp"
 #include "benchmarks/peak.hpp"
+#include "benchmarks/population.hpp"
 #include "benchmarks/training_case.hpp"
-#include "host/common/parallel.hpp"
-#include "host/common/stopwatch.hpp"
 
 namespace approxgap::benchmarks {
 namespace {
@@ -22,29 +21,18 @@ constexpr double kSecondsPerIteration = 0.05;
 void time_training(benchmark::State& state, Backend& backend, const std::string& text,
                    const std::string& peers_file) {
   const TrainingCase work(text);
-  if (!peers_file.empty()) work.write_for_peers(peers_file, backend);
+  if (!peers_file.empty()) work.write_for_peers(peers_file, backend, 2);
   std::vector<Model> models = work.models(work.seeds);
-  const KernelChoice kernel = backend.choose_kernel(work.shape, work.precision, work.batch);
-  std::vector<std::unique_ptr<Trainer>> trainers;
-  for (int first = 0; first < work.seeds; first += kernel.largest_group) {
-    const int count = std::min(kernel.largest_group, work.seeds - first);
-    trainers.push_back(
-        backend.load(work.shape, work.precision, std::span(models).subspan(first, count)));
-  }
-  const auto seconds_for = [&](long long steps) {
-    const Stopwatch clock;
-    parallel_for(trainers.size(), [&](std::size_t k) { trainers[k]->advance(steps, 0); });
-    return clock.seconds();
-  };
+  Population population(backend, work.shape, work.precision, models);
 
   // Warms up, and finds a stretch of steps long enough to hide the cost of starting it.
   long long steps = 1;
-  seconds_for(steps);
-  while (seconds_for(steps) < kSecondsPerIteration && steps < (1 << 20)) steps *= 2;
+  population.seconds_for(steps);
+  while (population.seconds_for(steps) < kSecondsPerIteration && steps < (1 << 20)) steps *= 2;
 
   double fastest = std::numeric_limits<double>::infinity();
   for ([[maybe_unused]] auto iteration : state) {
-    const double step_seconds = seconds_for(steps) / static_cast<double>(steps);
+    const double step_seconds = population.seconds_for(steps) / static_cast<double>(steps);
     state.SetIterationTime(step_seconds);
     fastest = std::min(fastest, step_seconds);
   }
@@ -52,7 +40,7 @@ void time_training(benchmark::State& state, Backend& backend, const std::string&
                           [](const Model& model) { return model.state.progress.diverged; })) {
     state.SkipWithError("a model diverged, and so did no work");
   }
-  state.SetLabel(kernel.name);
+  state.SetLabel(population.kernel_name());
   state.counters["fastest_step"] = fastest;
   state.counters["GFLOPS"] = 1e-9 * work.flops_per_model_step() * work.seeds / fastest;
 }
@@ -83,17 +71,8 @@ std::vector<std::string> standard_cases(bool on_gpu) {
   return cases;
 }
 
-void add_benchmarks(const std::vector<std::string>& arguments) {
-  const std::string peers_option = "--for-peers=";
-  std::string peers_file;
-  std::vector<std::string> cases;
-  for (const std::string& argument : arguments) {
-    if (argument.starts_with(peers_option)) {
-      peers_file = argument.substr(peers_option.size());
-    } else {
-      cases.push_back(argument);
-    }
-  }
+void add_benchmarks(std::vector<std::string> cases) {
+  const std::string peers_file = take_peers_file(cases);
   for (const NamedBackend& device : available_backends()) {
     for (const std::string& text : cases.empty() ? standard_cases(device.name == "cuda") : cases) {
       const auto time_case = [=](benchmark::State& state) {

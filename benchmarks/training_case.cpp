@@ -2,8 +2,8 @@
 
 #include <regex>
 
+#include "benchmarks/population.hpp"
 #include "host/common/files.hpp"
-#include "host/measure/meter.hpp"
 #include "host/store/json_values.hpp"
 #include "host/study/study_file.hpp"
 #include "host/study/sweep_keys.hpp"
@@ -15,7 +15,7 @@ namespace approxgap::benchmarks {
 namespace {
 
 // A constant rate that no shape diverges at, and an eps that lets peers agree in fp32.
-std::string as_study(const std::string& text) {
+std::string as_study(const std::string& text, const std::string& target_keys) {
   std::string sweep = std::regex_replace(text, std::regex("=([a-z]\\w*)"), "='$1'");
   std::ranges::replace(sweep, '/', '\n');
   for (const auto& [key, value] : {std::pair{"dx=", "0.02"},
@@ -25,31 +25,33 @@ std::string as_study(const std::string& text) {
                                    {"eps=", "1e-8"}}) {
     if (sweep.find(key) == std::string::npos) sweep += std::string("\n") + key + value;
   }
-  return "target = {name = 'ackley'}\n[[sweep]]\n" + sweep;
+  return "[target]\n" + target_keys + "\n[[sweep]]\n" + sweep;
 }
 
 }  // namespace
 
-TrainingCase::TrainingCase(const std::string& text) {
-  const Study study = parse_study(as_study(text), text);
-  const std::unique_ptr<Target> target = make_target(study.target);
-  static const Scaling kScaling = Meter(*target).normalisation();
+TrainingCase::TrainingCase(const std::string& text, const std::string& target_keys) {
+  const Study study = parse_study(as_study(text, target_keys), text);
+  target = make_target(study.target);
+  target->prepare();
+  meter = std::make_unique<Meter>(*target);
   settings = *study.runs.front().settings;
   seeds = static_cast<int>(study.runs.size());
   shape = shape_of(settings, target->domain().box.dimensions);
   precision = precision_of(settings);
-  data = std::make_shared<Dataset>(
-      sample_target(*target, Grid::of(study.runs.front(), target->domain()), kScaling));
-  batch = batch_of(settings, data->size());
+  data = std::make_shared<Dataset>(sample_target(
+      *target, Grid::of(study.runs.front(), target->domain()), meter->normalisation()));
+  batch = training_of(settings, 0, data->size()).batch;
 }
 
 std::vector<Model> TrainingCase::models(int count) const {
   std::vector<Model> result;
   for (int seed = 0; seed < count; ++seed) {
     const TrainingSettings training = training_of(settings, seed, data->size());
-    result.push_back(
-        {training, data,
-         initial_state(shape, {.scale = settings.real("init_scale"), .seed = training.seed})});
+    result.push_back({training, data,
+                      initial_state(shape, {.scale = settings.real("init_scale"),
+                                            .seed = training.seed,
+                                            .format = training.format})});
   }
   return result;
 }
@@ -61,22 +63,27 @@ double TrainingCase::flops_per_model_step() const {
   return 2 * products * batch;
 }
 
-void TrainingCase::write_for_peers(const std::filesystem::path& path, Backend& backend) const {
+void TrainingCase::write_for_peers(const std::filesystem::path& path, Backend& backend,
+                                   int count) const {
   constexpr int kSteps = 8;
-  std::vector<Model> pair = models(2);
-  Json json{{"settings", to_json(settings)}, {"seeds", seeds}, {"batch", batch}};
+  std::vector<Model> some = models(count);
+  Json json{{"settings", to_json(settings)},
+            {"seeds", seeds},
+            {"batch", batch},
+            {"value_centre", meter->normalisation().value_centre},
+            {"value_scale", meter->normalisation().value_scale}};
   for (int column = 0; column <= data->inputs(); ++column) {
-    json["nodes"].push_back(data->columns<double>().subspan(column * data->stride(), data->size()));
+    json["nodes"].push_back(data->column(column));
   }
-  for (Model& model : pair) {
+  for (Model& model : some) {
     model.settings.steps = kSteps;
     json["parameters"].push_back(model.state.parameters);
     Json& first_nodes = json["first_nodes"].emplace_back();
     for (int step = 0; step < kSteps; ++step)
       first_nodes.push_back(plan_step<double>(model.settings, step, data->size()).first_node);
   }
-  backend.load(shape, precision, pair)->advance(kSteps, 0);
-  for (const Model& model : pair) {
+  Population(backend, shape, precision, some).seconds_for(kSteps);
+  for (const Model& model : some) {
     Json& losses = json["losses"].emplace_back();
     for (int step = 0; step < kSteps; ++step)
       losses.push_back(model.state.progress.loss_sums[curve_bin(step, kSteps)]);

@@ -1,26 +1,28 @@
-// One training workload: models of one shape on the two-dimensional Ackley function.
+// One training workload: models of one shape on one grid.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
-#include "host/settings/settings.hpp"
-#include "kernels/backend.hpp"
+#include "host/measure/meter.hpp"
 
 namespace approxgap::benchmarks {
 
 struct TrainingCase {
   // From keys of a sweep, as "width=4/activation=relu/seeds=64". Throws BadInput.
-  explicit TrainingCase(const std::string& text);
+  explicit TrainingCase(const std::string& text,
+                        const std::string& target_keys = "name = 'ackley'");
 
   [[nodiscard]] std::vector<Model> models(int count) const;
 
   // Multiply-adds count twice, and activations not at all.
   [[nodiscard]] double flops_per_model_step() const;
 
-  // Writes all that a peer needs to repeat a few steps of two models, and our losses, as JSON.
-  void write_for_peers(const std::filesystem::path& path, Backend& backend) const;
+  // Writes all that a peer needs to repeat a few steps of some models, and our losses, as JSON.
+  void write_for_peers(const std::filesystem::path& path, Backend& backend, int count) const;
 
+  std::unique_ptr<Target> target;
+  std::unique_ptr<Meter> meter;
   Settings settings;
   int seeds = 0;
   Shape shape;

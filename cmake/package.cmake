@@ -1,11 +1,11 @@
 # A relocatable archive, with every library but the system's and CUDA's.
-set(programs approxgap approxgap_tests bench_training bench_measuring bench_solver)
+set(programs approxgap approxgap_tests bench_training bench_convergence bench_measuring bench_solver)
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 if(APPROXGAP_HAS_CUDA)
   install(TARGETS approxgap_cuda RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION lib)
 endif()
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so" "^lib(cublas|cuda|nvrtc)")
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so" "^lib(cublas|cuda|cusolver|cusparse|nvJitLink|nvrtc)")
 
 install(PROGRAMS tests/check-gpu DESTINATION bin)
 install(DIRECTORY data docs DESTINATION share/approxgap)

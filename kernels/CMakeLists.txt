@@ -1,11 +1,12 @@
-add_library(approxgap_shapes STATIC shape.cpp dataset.cpp)
+add_library(approxgap_shapes STATIC dataset.cpp lm_trainer.cpp sample_pass.cpp shape.cpp)
 target_link_libraries(approxgap_shapes PRIVATE fmt::fmt)
 
-add_library(approxgap_kernels STATIC cpu/cpu_backend.cpp)
-target_link_libraries(approxgap_kernels PUBLIC approxgap_shapes PRIVATE PkgConfig::highway)
+add_library(approxgap_kernels STATIC
+  parallel.cpp cpu/cpu_backend.cpp cpu/cpu_equations.cpp cpu/rounded_trainer.cpp)
+target_link_libraries(approxgap_kernels PUBLIC approxgap_shapes PRIVATE PkgConfig::highway TBB::tbb)
 
 function(add_instruction_set name)
-  add_library(approxgap_${name} OBJECT cpu/isa_kernels.cpp)
+  add_library(approxgap_${name} OBJECT cpu/isa_kernels.cpp cpu/isa_pass_kernels.cpp)
   target_compile_definitions(approxgap_${name} PRIVATE APPROXGAP_ISA=${name} HWY_COMPILE_ONLY_STATIC)
   # Optimised in every build type: see isa_kernels.hpp on functions that are not inlined.
   target_compile_options(approxgap_${name} PRIVATE -O3 ${ARGN})
@@ -32,9 +33,10 @@ file(GLOB device_headers CONFIGURE_DEPENDS math/* cuda/device/*)
 embed_files(approxgap_runtime_compiler NAMESPACE approxgap::gpu FUNCTION device_headers FILES ${device_headers})
 
 add_library(approxgap_cuda MODULE
-  cuda/runtime/batched_products.cpp cuda/runtime/cuda_device.cpp cuda/runtime/module.cu)
+  cuda/runtime/batched_products.cpp cuda/runtime/cuda_device.cpp cuda/runtime/dense_solver.cpp
+  cuda/runtime/module.cu)
 target_link_libraries(approxgap_cuda PRIVATE
-  approxgap_runtime_compiler fmt::fmt CUDA::cublasLt CUDA::cudart_static)
+  approxgap_runtime_compiler fmt::fmt CUDA::cublas CUDA::cublasLt CUDA::cudart_static CUDA::cusolver)
 target_link_options(approxgap_cuda PRIVATE LINKER:--no-undefined)
 set_property(TARGET approxgap_cuda APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
 

@@ -16,6 +16,8 @@
 
 namespace approxgap {
 
+constexpr const char* kOptimizerNames[] = {"sgd", "adam", "lm"};
+
 // All that training changes. fp32 values are held exactly in the doubles.
 struct ModelState {
   std::vector<double> parameters;
@@ -30,12 +32,15 @@ struct Model {
   ModelState state;
 };
 
-// How a back end would train a model. Models with equal shape, precision and choice can share a
-// trainer, and a model's bits do not depend on which others do.
+// How a back end would train a model. Models with equal shape, precision, name and layout can
+// share a trainer, and a model's bits do not depend on which others do.
 struct KernelChoice {
   std::string name;
   int batch_layout = 0;  // the back end's own code for how it spreads the batch
   int largest_group = 1;
+  bool alone = false;  // it needs so much memory that no other trainer should live beside it
+
+  friend bool operator==(const KernelChoice&, const KernelChoice&) = default;
 };
 
 // Holds a group's state on the device. Use it from the thread that made it.
@@ -76,9 +81,9 @@ class Backend {
   [[nodiscard]] virtual int concurrent_groups() const = 0;
 
   [[nodiscard]] virtual KernelChoice choose_kernel(const Shape& shape, Precision precision,
-                                                   int batch) const = 0;
+                                                   const TrainingSettings& settings) const = 0;
 
-  // The trainer refers to `models`, which must outlive it.
+  // The trainer refers to `models`, which must outlive it. Their parameters are in their format.
   virtual std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                         std::span<Model> models) = 0;
 

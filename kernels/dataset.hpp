@@ -31,9 +31,10 @@ class Dataset {
     }
   }
 
-  [[nodiscard]] std::span<const double> values() const {
-    return {exact_.data() + inputs_ * stride(), static_cast<std::size_t>(size_)};
+  [[nodiscard]] std::span<const double> column(int index) const {
+    return {exact_.data() + index * stride(), static_cast<std::size_t>(size_)};
   }
+  [[nodiscard]] std::span<const double> values() const { return column(inputs_); }
 
  private:
   int inputs_;

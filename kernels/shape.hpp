@@ -15,20 +15,23 @@ namespace approxgap {
 constexpr int kMaxWidth = 1024;
 constexpr int kMaxDepth = 32;
 
-// The last two are mixed: fp32, but for the operands of matrix products. See docs/method.md.
-enum class Precision { kFp32, kFp64, kTf32, kBf16 };
-constexpr std::array<const char*, 4> kPrecisionNames{"fp32", "fp64", "tf32", "bf16"};
+// The mixed ones are fp32, but for the operands of matrix products. An emulated one rounds every
+// operation to the format in a model's settings. See docs/precision.md.
+enum class Precision { kFp32, kFp64, kTf32, kBf16Mixed, kEmulated };
+constexpr std::array<const char*, 5> kPrecisionNames{"fp32", "fp64", "tf32", "bf16-mixed",
+                                                     "emulated"};
 
 // As round_operand takes them.
 constexpr int operand_bits(Precision precision) {
   if (precision == Precision::kTf32) return kTf32Bits;
-  return precision == Precision::kBf16 ? kBf16Bits : 0;
+  return precision == Precision::kBf16Mixed ? kBf16Bits : 0;
 }
 
 // Calls `visitor` with a value of the precision's arithmetic type.
 template <class Visitor>
 auto visit_precision(Precision precision, Visitor&& visitor) {
-  return precision == Precision::kFp64 ? visitor(double{}) : visitor(float{});
+  const bool in_doubles = precision == Precision::kFp64 || precision == Precision::kEmulated;
+  return in_doubles ? visitor(double{}) : visitor(float{});
 }
 
 // Parameters lie layer after layer and unit after unit: a unit's weights, then its bias.

@@ -17,7 +17,7 @@ gtest_discover_tests(approxgap_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 foreach(isa avx2 avx512)
   if(TARGET approxgap_${isa})
     add_test(NAME InstructionSets.${isa}SharesNoCode
-      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DISA=${isa} -DOBJECT=$<TARGET_OBJECTS:approxgap_${isa}>
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DISA=${isa} "-DOBJECT=$<TARGET_OBJECTS:approxgap_${isa}>"
               -P ${CMAKE_CURRENT_SOURCE_DIR}/check_isa_symbols.cmake)
   endif()
 endforeach()

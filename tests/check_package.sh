@@ -9,7 +9,7 @@ tar -xzf "$1" -C "$place" --strip-components=1
 cd "$place"
 
 outside=$(ldd bin/approxgap bin/approxgap_tests bin/bench_* lib/libapproxgap_cuda.so 2>/dev/null | grep '=>' |
-  grep -v -E "=> $place/|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+|cublasLt|nvrtc)\.so" || true)
+  grep -v -E "=> $place/|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+|cublas|cublasLt|cusolver|cusparse|nvJitLink|nvrtc)\.so" || true)
 test -z "$outside" || { echo "Not in the package: $outside"; exit 1; }
 
 bin/approxgap run share/approxgap/data/studies/step.toml --out results --shard 0/50 >/dev/null

@@ -70,16 +70,21 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--peers", nargs="+", choices=["jax", "torch"], default=["jax", "torch"])
     parser.add_argument("--json", type=Path, help="also write every measurement here")
-    parser.epilog = f"Suites: {', '.join(SUITES)}, paper, solver. The default is quick."
+    parser.epilog = f"Suites: {', '.join(SUITES)}, paper, solver, lm. The default is quick."
     arguments = parser.parse_args()
     device = arguments.device
     if arguments.cases == ["paper"]:
         compare_paper_sweep(device, arguments.peers)
         return
     if arguments.cases == ["solver"]:
-        from solver_peers import compare_solvers  # which alone needs JAX in this process
+        from solver_peers import compare_solvers  # these two load JAX into this process
 
         compare_solvers()
+        return
+    if arguments.cases == ["lm"]:
+        from lm_peer import compare_lm
+
+        compare_lm(device)
         return
     cases = [
         case

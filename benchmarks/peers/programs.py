@@ -41,10 +41,14 @@ class Peer:
         return [{**result, "peer": self.name} for result in json.loads(answer)]
 
 
-def run_ours(case: str, device: str, *options: str) -> dict[str, Any]:
-    command = [find_program("bench_training"), case, f"--benchmark_filter=/{device}/", *options]
+def run_benchmark(program: str, device: str, *arguments: str) -> dict[str, Any]:
+    command = [find_program(program), *arguments, f"--benchmark_filter=/{device}/"]
     output = subprocess.check_output([*command, "--benchmark_format=json"], text=True)
     result: dict[str, Any] = json.loads(output)["benchmarks"][0]
     if result.get("error_occurred"):
-        raise SystemExit(f"{case}: {result['error_message']}")
+        raise SystemExit(f"{result['name']}: {result['error_message']}")
     return result
+
+
+def run_ours(case: str, device: str, *options: str) -> dict[str, Any]:
+    return run_benchmark("bench_training", device, case, *options)

@@ -5,7 +5,7 @@
 
 #include "host/burgers/cole_hopf.hpp"
 #include "host/common/bad_input.hpp"
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap::burgers {
 namespace {

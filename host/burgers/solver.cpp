@@ -7,7 +7,7 @@
 
 #include "host/burgers/adaptive_stepper.hpp"
 #include "host/burgers/cole_hopf.hpp"
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap::burgers {
 namespace {

@@ -17,6 +17,7 @@ struct RunOptions {
   bool allow_mixed = false;
 };
 int run_study(const RunOptions& options);
+int diagnose_study(const RunOptions& options, bool as_json);
 
 int rebuild_report(const std::string& folder_name);
 

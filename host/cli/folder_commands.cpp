@@ -6,7 +6,7 @@
 #include "host/report/report.hpp"
 #include "host/store/format.hpp"
 #include "host/store/network_file.hpp"
-#include "host/study/sweep_keys.hpp"
+#include "host/targets/target.hpp"
 
 namespace approxgap::cli {
 namespace {
@@ -38,7 +38,7 @@ int export_network(const ExportOptions& options) {
   const FolderContents contents = ResultsFolder(options.folder).read();
   const RunResult& result = find_run(contents, options);
   const int inputs = make_target(contents.plan.target)->domain().box.dimensions;
-  const Network network{shape_of(*result.run.settings, inputs), ArrayReader().parameters(result)};
+  const Network network = ArrayReader().network(result, inputs);
   if (!network.is_finite()) {
     throw BadInput(fmt::format("run {} diverged, and its weights are not finite", result.run.id));
   }

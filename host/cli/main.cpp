@@ -6,7 +6,7 @@
 #include "host/cli/commands.hpp"
 #include "host/common/bad_input.hpp"
 #include "host/common/build_info.hpp"
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap::cli {
 namespace {
@@ -15,21 +15,22 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 constexpr int kMostThreads = 4096;
 
-constexpr const char* kStudyExample = R"(A study file (docs/studies.md lists every key):
+constexpr const char* kStudyExample = R"study(A study file (docs/studies.md lists every key):
 
   [target]
-  name = "step"             # step, burgers, ackley or cantor
+  name = "step"             # step, burgers, ackley or cantor; or expression = "sin(3*x)"
   jump = 0.3
 
   [[sweep]]                 # the product of its lists; any key may be a list
   dx = [0.1, 0.03, 0.01]
+  sampling = "uniform"      # staggered, random, chebyshev, adaptive
   width = [4, 8]
   depth = 2
-  activation = "sigmoid"    # relu, tanh
-  precision = "fp32"        # fp64
-  optimizer = "adam"        # sgd
+  activation = "sigmoid"    # relu, tanh, sine, sigmoid_tanh
+  precision = "fp32"        # fp64, fp16, bf16, tf32, bf16-mixed, or a format such as "e8m12"
+  optimizer = "adam"        # sgd, lm
   steps = 5000
-  seeds = 32)";
+  seeds = 32)study";
 
 class CommandLine {
  public:
@@ -42,6 +43,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(32);
     add_run();
+    add_diagnose();
     add_report();
     add_export();
     add_burgers();
@@ -79,22 +81,15 @@ class CommandLine {
         ->type_name("N");
   }
 
-  void add_run() {
-    CLI::App* command =
-        add_command("run", "Train and measure a study's networks, or resume doing so",
-                    [this] { return run_study(run_); });
+  void add_study_options(CLI::App* command, const char* folder_description) {
     command->add_option("study", run_.study, "The study, a TOML file")
         ->required()
         ->type_name("FILE");
-    command->add_option("--out", run_.out, "Folder for runs.csv, summary.json and report.html")
-        ->required()
-        ->type_name("DIR");
+    command->add_option("--out", run_.out, folder_description)->required()->type_name("DIR");
     command->add_option("--device", run_.device, "auto, cpu, cuda or cuda:N")
         ->capture_default_str()
         ->type_name("NAME");
     add_threads(command);
-    command->add_option("--shard", run_.shard, "Do share I of N, from 0; shards can share a folder")
-        ->type_name("I/N");
     command->add_option("--checkpoint-every", run_.checkpoint_seconds, "How often work is saved")
         ->capture_default_str()
         ->type_name("SECONDS");
@@ -103,6 +98,23 @@ class CommandLine {
     command->add_flag("--allow-mixed", run_.allow_mixed,
                       "Add to results of another build or kind of device");
     command->footer(kStudyExample);
+  }
+
+  void add_run() {
+    CLI::App* command =
+        add_command("run", "Train and measure a study's networks, or resume doing so",
+                    [this] { return run_study(run_); });
+    add_study_options(command, "Folder for runs.csv, summary.json and report.html");
+    command->add_option("--shard", run_.shard, "Do share I of N, from 0; shards can share a folder")
+        ->type_name("I/N");
+  }
+
+  void add_diagnose() {
+    CLI::App* command = add_command(
+        "diagnose", "Find what limits each configuration: grid, precision, optimizer or capacity",
+        [this] { return diagnose_study(run_, as_json_); });
+    add_study_options(command, "Folder for the runs, diagnosis.json and next-study.toml");
+    command->add_flag("--json", as_json_, "Print a list, with an object for each configuration");
   }
 
   void add_report() {
@@ -173,6 +185,7 @@ class CommandLine {
   std::function<int()> action_;
   int threads_ = available_cores();
   RunOptions run_;
+  bool as_json_ = false;
   std::string report_folder_;
   ExportOptions export_;
   BurgersOptions burgers_;

@@ -1,7 +1,9 @@
 #include "host/measure/meter.hpp"
 
-#include "host/common/parallel.hpp"
+#include <fmt/format.h>
+
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap {
 namespace {
@@ -9,6 +11,8 @@ namespace {
 // The estimated relative error at which refinement stops, for 1, 2 and 3 dimensions.
 constexpr std::array<double, kMaxInputs> kNetworkTolerance{2e-7, 5e-3, 1e-2};
 constexpr std::array<double, kMaxInputs> kTargetTolerance{1e-10, 1e-6, 1e-3};
+
+constexpr double kUnsettledNorm = 0.05;
 
 constexpr std::size_t kNetworksPerBatch = 64;
 
@@ -25,19 +29,32 @@ double evaluation_noise(const Network& network) {
 
 Meter::Meter(const Target& target)
     : target_(target), domain_(target.domain().box), pieces_(target.pieces()) {
-  const Measurement against_zero = measure_constant(0);
+  const double tolerance = kTargetTolerance[domain_.dimensions - 1];
+  const Measurement against_zero = measure_constant(target, 0, tolerance);
+  const double noise = target.error_bound() * std::sqrt(domain_.volume());
+  if (!(against_zero.uncertainty - 2 * noise <= kUnsettledNorm * against_zero.l2_error) ||
+      std::isinf(against_zero.l2_error)) {
+    throw BadInput(
+        fmt::format("the target's L2 norm does not settle: it seems to have a pole, and reaches "
+                    "{:.1e} at ({:.6g})",
+                    against_zero.max_error,
+                    fmt::join(std::span(against_zero.peak_at).first(domain_.dimensions), ", ")));
+  }
   norm_ = against_zero.l2_error;
   mean_ = -against_zero.mean_residual;
-  deviation_ = measure_constant(mean_).l2_error / std::sqrt(domain_.volume());
+  deviation_ = measure_constant(target, mean_, tolerance).l2_error / std::sqrt(domain_.volume());
 }
 
 // Always on the CPU, so that every device trains on the same scaled values.
-Measurement Meter::measure_constant(double value) const {
+Measurement Meter::measure_constant(const Target& function, double value, double tolerance) const {
   Network constant{{.inputs = domain_.dimensions, .hidden = {1}}, {}};
   constant.parameters.resize(constant.shape.parameter_count());
   constant.parameters.back() = value;
-  return measure_together(*make_cpu_backend(), {&constant, 1},
-                          kTargetTolerance[domain_.dimensions - 1])[0];
+  return refine(*make_cpu_backend(), function, {&constant, 1}, tolerance)[0].result();
+}
+
+double Meter::norm_of(const Target& function, double tolerance) const {
+  return measure_constant(function, 0, tolerance).l2_error;
 }
 
 Scaling Meter::normalisation() const {
@@ -56,21 +73,28 @@ std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Networ
   parallel_for(ceil_div(networks.size(), kNetworksPerBatch), [&](std::size_t batch) {
     const std::size_t first = batch * kNetworksPerBatch;
     const auto some = networks.subspan(first, std::min(kNetworksPerBatch, networks.size() - first));
-    std::ranges::copy(measure_together(backend, some, kNetworkTolerance[domain_.dimensions - 1]),
-                      &results[first]);
+    const std::vector<Refinement> refinements =
+        refine(backend, target_, some, kNetworkTolerance[domain_.dimensions - 1]);
+    for (std::size_t k = 0; k < some.size(); ++k)
+      results[first + k] = some[k].is_finite() ? refinements[k].result() : kUnmeasurable;
   });
   return results;
 }
 
-std::vector<Measurement> Meter::measure_together(Backend& backend,
-                                                 std::span<const Network> networks,
-                                                 double tolerance) const {
+std::vector<Point> Meter::where_it_errs(Backend& backend, const Network& network, int count,
+                                        std::uint64_t seed) const {
+  return refine(backend, target_, {&network, 1}, kNetworkTolerance[domain_.dimensions - 1])[0]
+      .draw_points(count, seed);
+}
+
+std::vector<Refinement> Meter::refine(Backend& backend, const Target& function,
+                                      std::span<const Network> networks, double tolerance) const {
   std::vector<Refinement> refinements;
   std::vector<std::size_t> active;
   for (const Network& network : networks) {
     if (network.is_finite()) active.push_back(refinements.size());
     refinements.emplace_back(
-        target_, pieces_, Accuracy{tolerance, evaluation_noise(network) + target_.error_bound()});
+        function, pieces_, Accuracy{tolerance, evaluation_noise(network) + function.error_bound()});
   }
 
   std::vector<std::vector<Trace<double>>> traces(networks.size());
@@ -88,11 +112,7 @@ std::vector<Measurement> Meter::measure_together(Backend& backend,
     std::erase_if(active, [&](std::size_t index) { return refinements[index].wanted().empty(); });
   }
 
-  std::vector<Measurement> results;
-  for (std::size_t index = 0; index < networks.size(); ++index) {
-    results.push_back(networks[index].is_finite() ? refinements[index].result() : kUnmeasurable);
-  }
-  return results;
+  return refinements;
 }
 
 }  // namespace approxgap

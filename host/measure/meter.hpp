@@ -9,23 +9,32 @@ namespace approxgap {
 
 class Meter {
  public:
-  // `target` is prepared, and outlives the meter.
+  // `target` is prepared, and outlives the meter. Throws BadInput if it has no finite norm.
   explicit Meter(const Target& target);
 
   // The networks share a shape. Each result depends on its own network alone.
   [[nodiscard]] std::vector<Measurement> measure(Backend& backend,
                                                  std::span<const Network> networks) const;
 
+  // Random points, as dense as the network's squared error.
+  [[nodiscard]] std::vector<Point> where_it_errs(Backend& backend, const Network& network,
+                                                 int count, std::uint64_t seed) const;
+
+  // The L2 norm of another function on the target's pieces, to this relative tolerance.
+  [[nodiscard]] double norm_of(const Target& function, double tolerance) const;
+
+  [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] double target_norm() const { return norm_; }
 
   // Takes the domain to [-1, 1] and the target to mean 0 and variance 1.
   [[nodiscard]] Scaling normalisation() const;
 
  private:
-  [[nodiscard]] std::vector<Measurement> measure_together(Backend& backend,
-                                                          std::span<const Network> networks,
-                                                          double tolerance) const;
-  [[nodiscard]] Measurement measure_constant(double value) const;
+  [[nodiscard]] std::vector<Refinement> refine(Backend& backend, const Target& function,
+                                               std::span<const Network> networks,
+                                               double tolerance) const;
+  [[nodiscard]] Measurement measure_constant(const Target& function, double value,
+                                             double tolerance) const;
 
   const Target& target_;
   Box domain_;

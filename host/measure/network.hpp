@@ -7,14 +7,18 @@
 
 namespace approxgap {
 
-// A network from a target's own coordinates to its own values.
 struct Network {
   Shape shape;
   std::vector<double> parameters;
 
   [[nodiscard]] bool is_finite() const;
   [[nodiscard]] double largest_weight() const;  // biases apart
+
+  void scale_output(double factor);
 };
+
+// One network whose output is the sum of two of the same depth and activation.
+Network side_by_side(const Network& left, const Network& right);
 
 // What a network is trained on: (x - centre) / scale, for each input and for the value.
 struct Scaling {
@@ -30,8 +34,10 @@ struct Scaling {
     return (value - value_centre) / value_scale;
   }
 
-  // Folds the scaling into the first and last layers of a trained network.
-  [[nodiscard]] Network unscale(const Shape& shape, std::vector<double> parameters) const;
+  [[nodiscard]] Box scaled_box(Box box) const;
+
+  // The network from the target's own coordinates to its own values.
+  [[nodiscard]] Network unscale(Network trained) const;
 };
 
 }  // namespace approxgap

@@ -159,11 +159,33 @@ Measurement Refinement::result() const {
   const double error = sums.error + slicing_error();
   const double spread = std::max(std::sqrt(sums.squares + error) - norm,
                                  norm - std::sqrt(std::max(0.0, sums.squares - error)));
+  const Cell& highest = *std::ranges::max_element(cells_, {}, &Cell::peak);
   return {.l2_error = norm,
           .uncertainty = spread + accuracy_.noise * std::sqrt(domain_.volume()),
-          .max_error = std::ranges::max(cells_, {}, &Cell::peak).peak,
+          .max_error = highest.peak,
           .mean_residual = sums.residual / domain_.volume(),
-          .segments = segment_count_};
+          .segments = segment_count_,
+          .peak_at = highest.peak_at};
+}
+
+std::vector<Point> Refinement::draw_points(int count, std::uint64_t seed) const {
+  const double total = totals().squares;
+  std::vector<Point> points;
+  if (!(total > 0 && std::isfinite(total))) return points;
+  std::uint64_t draws = 0;
+  const auto draw = [&] { return random_uniform(seed, RandomPurpose::kNodes, draws++); };
+  // Evenly spaced in the running sum, so that each cell gets its share to within one.
+  const double start = draw();
+  double sum = 0;
+  for (const Cell& cell : cells_) {
+    sum += cell.squares;
+    while (static_cast<double>(points.size()) + start < sum / total * count) {
+      Point& point = points.emplace_back();
+      for (int axis = 0; axis < domain_.dimensions; ++axis)
+        point[axis] = cell.box.inside(axis, draw());
+    }
+  }
+  return points;
 }
 
 }  // namespace approxgap

@@ -18,6 +18,7 @@ struct Measurement {
   double max_error = 0;
   double mean_residual = 0;
   long long segments = 0;  // that it took
+  Point peak_at{};
 };
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -41,6 +42,9 @@ class Refinement {
   void supply(std::span<const Trace<double>> traces);
 
   [[nodiscard]] Measurement result() const;
+
+  // Random points, as dense as the squared residual. None if that has no finite, positive sum.
+  [[nodiscard]] std::vector<Point> draw_points(int count, std::uint64_t seed) const;
 
  private:
   enum class Stage { kBoxes, kSlices, kPeaks };

@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "kernels/math/trace.hpp"
 
@@ -36,6 +37,19 @@ struct Box {
     return parts;
   }
 
+  // The boxes left by halving so many times along each axis.
+  [[nodiscard]] std::vector<Box> evenly_cut(int halvings) const {
+    std::vector<Box> boxes{*this};
+    for (int split = 0; split < halvings * dimensions; ++split) {
+      std::vector<Box> finer;
+      for (const Box& box : boxes) {
+        for (const Box& half : box.halves(split % dimensions)) finer.push_back(half);
+      }
+      boxes = std::move(finer);
+    }
+    return boxes;
+  }
+
   // The spacing of doubles along an axis, roughly.
   [[nodiscard]] double resolution(int axis) const {
     return std::numeric_limits<double>::epsilon() *
@@ -54,6 +68,13 @@ struct Box {
 // The product of ascending coordinates along each axis. Values on it run fastest along axis 0.
 struct TensorGrid {
   std::array<std::span<const double>, kMaxInputs> axes;  // empty where unused
+
+  // It refers to `point`.
+  static TensorGrid at(const Point& point, int dimensions) {
+    TensorGrid grid;
+    for (int axis = 0; axis < dimensions; ++axis) grid.axes[axis] = {&point[axis], 1};
+    return grid;
+  }
 
   [[nodiscard]] std::size_t count(int axis) const {
     return std::max<std::size_t>(axes[axis].size(), 1);

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <stdexcept>
 
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap {
 namespace {

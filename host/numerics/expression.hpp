@@ -3,21 +3,27 @@
 #include <memory>
 #include <string>
 
+#include "host/numerics/box.hpp"
+
 namespace approxgap {
 
-// A user's formula in x. Threads may share it.
+// A user's formula. Threads may share it.
 class Expression {
  public:
-  // Throws BadInput, with the position of the mistake.
-  explicit Expression(const std::string& text);
+  // Each letter of `variables` names one axis. Throws BadInput, with the position of the mistake.
+  explicit Expression(const std::string& text, const std::string& variables = "x");
   ~Expression();
 
-  // Throws BadInput where the value is not finite.
-  double operator()(double x) const;
+  [[nodiscard]] bool uses(char variable) const;
+
+  // These throw BadInput where the value is not finite.
+  double operator()(const Point& point) const;
+  double operator()(double x) const { return (*this)(Point{x}); }
+  void sample(const TensorGrid& grid, std::span<double> values) const;
 
  private:
-  struct Parser;
-  std::unique_ptr<Parser> parser_;
+  struct Parsers;
+  std::unique_ptr<Parsers> parsers_;
 };
 
 }  // namespace approxgap

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
-#include <map>
 #include <numbers>
 
 namespace approxgap {
@@ -13,8 +12,6 @@ namespace statistics = boost::math::statistics;
 
 constexpr double kFittedShare = 0.25;
 constexpr double kSpikeFactor = 10;
-
-using ByOffset = std::map<long long, std::vector<double>>;
 
 Verdict judge(const Outcome& outcome, double volume, double median) {
   if (outcome.diverged) return Verdict::kDiverged;
@@ -28,13 +25,6 @@ double variance_of_mean(const std::vector<double>& values) {
   return statistics::sample_variance(values) / static_cast<double>(values.size());
 }
 
-Estimate root_mean_square(const ByOffset& squares) {
-  std::vector<double> means;
-  for (const auto& entry : squares) means.push_back(statistics::mean(entry.second));
-  const double mean = statistics::mean(means);
-  return {std::sqrt(mean), variance_of_mean(means) / (4 * mean * mean)};
-}
-
 // A median scatters pi / 2 times as much as a mean does.
 double log_variance_of_median(ByOffset errors) {
   std::vector<double> logs;
@@ -46,6 +36,13 @@ double log_variance_of_median(ByOffset errors) {
 }
 
 }  // namespace
+
+Estimate root_mean_square(const ByOffset& squares) {
+  std::vector<double> means;
+  for (const auto& entry : squares) means.push_back(statistics::mean(entry.second));
+  const double mean = statistics::mean(means);
+  return {std::sqrt(mean), variance_of_mean(means) / (4 * mean * mean)};
+}
 
 double quantile(std::span<const double> sorted, double fraction) {
   const double rank = fraction * static_cast<double>(sorted.size() - 1);

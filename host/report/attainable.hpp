@@ -1,6 +1,7 @@
 // The attainable error of one configuration at one dx, as docs/method.md defines it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -39,6 +40,11 @@ struct Attainable {
 
 // `volume` is the size of the domain.
 Attainable attainable_error(std::span<const Outcome> outcomes, double volume);
+
+using ByOffset = std::map<long long, std::vector<double>>;
+
+// Each offset counts alike.
+Estimate root_mean_square(const ByOffset& squares);
 
 // Interpolates between ranks. `sorted` is not empty, and may end in infinities.
 double quantile(std::span<const double> sorted, double fraction);

@@ -7,7 +7,7 @@
 #include "host/report/fit_preview.hpp"
 #include "host/report/summary_json.hpp"
 #include "host/store/format.hpp"
-#include "host/study/sweep_keys.hpp"
+#include "host/study/precision.hpp"
 
 namespace approxgap {
 namespace {
@@ -32,24 +32,24 @@ std::vector<std::size_t> configurations_in_detail(const Summary& summary) {
   return order;
 }
 
-// The median and quartiles of the seeds' training curves, bin by bin.
-Json curve_of(const GridSummary& grid, ArrayReader& reader) {
-  std::vector<RunCurve> curves;
-  for (const RunResult& result : grid.runs.first(std::min(kCurvesPerGrid, grid.runs.size())))
-    curves.push_back(reader.curve(result));
-  const long long steps = grid.runs.front().run.settings->integer("steps");
-  Json points = Json::array();
-  for (int bin = 0; bin < kCurveBins; ++bin) {
-    std::vector<double> losses;
-    for (const RunCurve& curve : curves) {
-      if (std::isfinite(curve[bin])) losses.push_back(curve[bin]);
+// The median and quartiles of the seeds' series, at each step that half of them have.
+Json spread_of(const GridSummary& grid, ArrayReader& reader,
+               Series (ArrayReader::*read)(const RunResult&)) {
+  const auto runs = grid.runs.first(std::min(kCurvesPerGrid, grid.runs.size()));
+  std::map<double, std::vector<double>> by_step;
+  for (const RunResult& result : runs) {
+    for (const auto& [step, value] : (reader.*read)(result)) {
+      if (std::isfinite(value)) by_step[step].push_back(value);
     }
-    if (losses.empty()) continue;
-    std::ranges::sort(losses);
-    points.push_back({{"step", ceil_div<long long>((bin + 1) * steps, kCurveBins)},
-                      {"low", quantile(losses, 0.25)},
-                      {"median", quantile(losses, 0.5)},
-                      {"high", quantile(losses, 0.75)}});
+  }
+  Json points = Json::array();
+  for (auto& [step, values] : by_step) {
+    if (2 * values.size() < runs.size()) continue;
+    std::ranges::sort(values);
+    points.push_back({{"step", step},
+                      {"low", quantile(values, 0.25)},
+                      {"median", quantile(values, 0.5)},
+                      {"high", quantile(values, 0.75)}});
   }
   return points;
 }
@@ -61,24 +61,35 @@ void add_detail(Json& json, const GridSummary& grid, ArrayReader& reader) {
          {"error", grid.runs[k].l2_error},
          {"verdict", kVerdictNames[static_cast<int>(grid.attainable.verdicts[k])]}});
   }
-  json["curve"] = curve_of(grid, reader);
+  json["losses"] = spread_of(grid, reader, &ArrayReader::losses);
+  json["norms"] = spread_of(grid, reader, &ArrayReader::norms);
 }
 
-// The lowest attainable error at each dx and each value of an integer setting.
-Json lowest_by(const Summary& summary, const char* key) {
-  std::map<std::pair<double, long long>, double> lowest;
+// The lowest attainable error at each dx and each size.
+template <class SizeOf>
+Json lowest_by(const Summary& summary, const SizeOf& size_of) {
+  std::map<std::pair<double, long long>, std::pair<double, std::string>> lowest;
   for (const Configuration& configuration : summary.configurations) {
     for (const GridSummary& grid : configuration.grids) {
-      const double error = grid.attainable.error();
-      double& entry =
-          lowest.try_emplace({grid.dx, configuration.settings.integer(key)}, error).first->second;
-      entry = std::min(entry, error);
+      const std::pair own(grid.attainable.error(), configuration.label);
+      auto& entry =
+          lowest.try_emplace({grid.dx, size_of(configuration.settings)}, own).first->second;
+      entry = std::min(entry, own);
     }
   }
   Json points = Json::array();
-  for (const auto& [place, error] : lowest)
-    points.push_back({{"dx", place.first}, {"size", place.second}, {"error", error}});
+  for (const auto& [place, best] : lowest) {
+    points.push_back({{"dx", place.first},
+                      {"size", place.second},
+                      {"error", best.first},
+                      {"label", best.second}});
+  }
   return points;
+}
+
+int significand_bits(const Settings& settings) {
+  const auto [precision, format] = arithmetic_named(settings.text("precision"));
+  return operand_bits(precision) != 0 ? operand_bits(precision) : format.significand_bits;
 }
 
 Json best_fit(const Summary& summary, const Target& target, ArrayReader& reader) {
@@ -86,8 +97,7 @@ Json best_fit(const Summary& summary, const Target& target, ArrayReader& reader)
   const auto best = std::ranges::min_element(results, {}, &RunResult::l2_error);
   if (best == results.end() || !std::isfinite(best->l2_error)) return nullptr;
   const Settings& settings = *best->run.settings;
-  const Network network{shape_of(settings, summary.domain.box.dimensions),
-                        reader.parameters(*best)};
+  const Network network = reader.network(*best, summary.domain.box.dimensions);
   Json fit = preview_fit(target, network);
   fit["run_id"] = best->run.id;
   fit["shape"] = network.shape.describe();
@@ -109,8 +119,10 @@ Json page_data(const Summary& summary, const Target& target) {
   data["configurations"] = std::move(in_detail);
   data["configuration_count"] = summary.configurations.size();
   data.erase("missing");
-  data["by_width"] = lowest_by(summary, "width");
-  data["by_depth"] = lowest_by(summary, "depth");
+  data["by_width"] = lowest_by(summary, [](const Settings& s) { return s.integer("width"); });
+  data["by_depth"] = lowest_by(summary, [](const Settings& s) { return s.integer("depth"); });
+  data["by_precision"] = lowest_by(summary, significand_bits);
+  data["target_text"] = describe_target(summary.contents->plan.target);
   data["fit"] = best_fit(summary, target, reader);
   return data;
 }

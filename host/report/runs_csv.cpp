@@ -19,6 +19,16 @@ std::string setting_cells(const Cell& cell) {
   return cells;
 }
 
+template <class Field>
+void append_cell(std::string& row, const Field& field) {
+  fmt::format_to(std::back_inserter(row), ",{}", field);
+}
+
+void append_cell(std::string& row, const std::optional<double>& field) {
+  if (field) return append_cell(row, *field);
+  row += ',';
+}
+
 }  // namespace
 
 void write_runs_csv(std::ostream& out, std::span<const RunResult> results) {
@@ -38,9 +48,8 @@ void write_runs_csv(std::ostream& out, std::span<const RunResult> results) {
       });
     }
     row = fmt::format("{}{},{}", result.run.id, cells, result.run.seed);
-    for_each_measure(result, [&](const char* /*name*/, const auto& field) {
-      fmt::format_to(std::back_inserter(row), ",{}", field);
-    });
+    for_each_measure(result,
+                     [&](const char* /*name*/, const auto& field) { append_cell(row, field); });
     out << row << ',' << result.part->origin.device << ',' << result.kernel << '\n';
   }
 }

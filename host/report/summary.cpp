@@ -1,8 +1,6 @@
 #include "host/report/summary.hpp"
 
-#include <set>
-
-#include "host/study/sweep_keys.hpp"
+#include "host/study/labels.hpp"
 
 namespace approxgap {
 namespace {
@@ -12,15 +10,15 @@ Settings without_dx(Settings settings) {
   return settings;
 }
 
-GridSummary summarise_grid(std::span<const RunResult> runs, double volume) {
-  const Settings& settings = *runs.front().run.settings;
-  const long long offsets = settings.integer("offsets");
-  std::vector<Outcome> outcomes;
+std::optional<double> mean_baseline(std::span<const RunResult> runs, int baseline) {
+  const long long offsets = runs.front().run.settings->integer("offsets");
+  ByOffset squares;
   for (const RunResult& result : runs) {
-    outcomes.push_back({result.run.seed % offsets, result.l2_error, result.grid_mse,
-                        result.stop_reason == kDivergedReason});
+    const std::optional<double>& error = result.baselines[baseline];
+    if (!error) return std::nullopt;
+    squares[result.run.seed % offsets].push_back(*error * *error);
   }
-  return {settings.real("dx"), runs, attainable_error(outcomes, volume), std::nullopt};
+  return root_mean_square(squares).value;
 }
 
 void fit_slopes(Configuration& configuration) {
@@ -31,35 +29,6 @@ void fit_slopes(Configuration& configuration) {
     if (points.size() > 1) grid.local_slope = fit_slope(std::span(points).last(2));
   }
   configuration.slope = fit_slope(points);
-}
-
-Settings common_settings(const std::map<Settings, Configuration>& configurations) {
-  Settings common;
-  if (configurations.empty()) return common;
-  for (const auto& entry : configurations.begin()->first.values()) {
-    const bool shared = std::ranges::all_of(configurations, [&](const auto& other) {
-      return !other.first.has(entry.first) || other.first.at(entry.first) == entry.second;
-    });
-    if (shared) common.set(entry.first, entry.second);
-  }
-  return common;
-}
-
-std::string label_of(const Settings& settings, const Settings& common) {
-  std::string label = to_text(settings.at("layers"));
-  const auto& layers = std::get<std::vector<int>>(settings.at("layers"));
-  if (std::ranges::count(layers, layers.front()) == std::ssize(layers)) {
-    label = "width=" + to_text(settings.at("width")) + " depth=" + to_text(settings.at("depth"));
-  } else {
-    label = "layers=" + label;
-  }
-  const std::set<std::string> in_the_shape{"width", "depth", "layers"};
-  for (const Key& key : sweep_keys()) {
-    if (!settings.has(key.name) || in_the_shape.contains(key.name)) continue;
-    if (common.has(key.name) && common.at(key.name) == settings.at(key.name)) continue;
-    label += " " + key.name + "=" + to_text(settings.at(key.name));
-  }
-  return label;
 }
 
 void list_missing(Summary& summary, std::map<Settings, Configuration>& configurations) {
@@ -98,6 +67,22 @@ std::vector<Minimum> find_minima(const std::vector<Configuration>& configuration
 
 }  // namespace
 
+GridSummary summarise_grid(std::span<const RunResult> runs, double volume) {
+  const Settings& settings = *runs.front().run.settings;
+  const long long offsets = settings.integer("offsets");
+  std::vector<Outcome> outcomes;
+  for (const RunResult& result : runs) {
+    outcomes.push_back({result.run.seed % offsets, result.l2_error, result.grid_mse,
+                        result.stop_reason == kDivergedReason});
+  }
+  GridSummary grid{settings.real("dx"), runs, attainable_error(outcomes, volume), std::nullopt};
+  grid.runaway_weights = std::ranges::count(runs, true, &RunResult::runaway_weights);
+  const RunResult& best = *std::ranges::min_element(runs, {}, &RunResult::l2_error);
+  grid.target_norm = std::isnormal(best.rel_l2_error) ? best.l2_error / best.rel_l2_error : 0;
+  for (int k = 0; k < kBaselineCount; ++k) grid.baselines[k] = mean_baseline(runs, k);
+  return grid;
+}
+
 Summary summarise(const FolderContents& contents, const Domain& domain) {
   Summary summary;
   summary.contents = &contents;
@@ -117,7 +102,10 @@ Summary summarise(const FolderContents& contents, const Domain& domain) {
     first = end;
   }
 
-  summary.common = common_settings(configurations);
+  std::vector<const Settings*> all_settings;
+  all_settings.reserve(configurations.size());
+  for (const auto& entry : configurations) all_settings.push_back(&entry.first);
+  summary.common = common_settings(all_settings);
   list_missing(summary, configurations);
   for (auto& [settings, configuration] : configurations) {
     configuration.settings = settings;

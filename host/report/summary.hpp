@@ -13,7 +13,15 @@ struct GridSummary {
   Attainable attainable;
   std::optional<Slope> local_slope;  // from the next coarser dx
   std::size_t missing = 0;
+  std::size_t runaway_weights = 0;
+  double target_norm = 0;
+  BaselineErrors baselines = {};  // RMS, with the offsets weighted equally
+
+  [[nodiscard]] double relative_error() const { return attainable.error() / target_norm; }
 };
+
+// The runs differ in their seeds alone.
+GridSummary summarise_grid(std::span<const RunResult> runs, double volume);
 
 // All settings but dx and the seed.
 struct Configuration {

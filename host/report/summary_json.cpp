@@ -1,7 +1,5 @@
 #include "host/report/summary_json.hpp"
 
-#include "host/store/format.hpp"
-
 namespace approxgap {
 namespace {
 
@@ -24,6 +22,7 @@ Json grid_to_json(const GridSummary& grid) {
   const Attainable& attainable = grid.attainable;
   Json json{{"dx", grid.dx},
             {"attainable_error", attainable.error()},
+            {"relative_error", grid.relative_error()},
             {"estimator", estimator_name(attainable.rms.has_value())},
             {"grid_limited", attainable.rms.has_value()},
             {"median", attainable.median.value},
@@ -36,6 +35,12 @@ Json grid_to_json(const GridSummary& grid) {
             {"offsets", attainable.offsets}};
   for (int verdict = 0; verdict < kVerdictCount; ++verdict)
     json[kVerdictNames[verdict]] = attainable.counts[verdict];
+  json["runaway_weights"] = grid.runaway_weights;
+  json["baselines"] = Json::object();
+  for (int k = 0; k < kBaselineCount; ++k) {
+    if (const std::optional<double>& error = grid.baselines[k])
+      json["baselines"][kBaselineNames[k]] = *error;
+  }
   json["local_slope"] = slope_to_json(grid.local_slope);
   return json;
 }

@@ -16,17 +16,27 @@ std::string describe_slope(const std::optional<Slope>& slope) {
                      slope->from_rms ? "the RMS" : "the medians");
 }
 
+std::string best_baseline(const GridSummary& grid) {
+  const auto error_of = [](const std::optional<double>& error) { return error.value_or(HUGE_VAL); };
+  const auto* best = std::ranges::min_element(grid.baselines, {}, error_of);
+  return best->has_value() ? fmt::format("{:.2e} {}", error_of(*best),
+                                         kBaselineNames[best - grid.baselines.begin()])
+                           : "";
+}
+
 std::string headline(const Summary& summary) {
   std::string text = fmt::format("Minimum attainable L2 error, for {}\n\n",
                                  describe_target(summary.contents->plan.target));
-  constexpr const char* kRow = "  {:<12} {:<10} {:<11} {:<13} {}\n";
-  text += fmt::format(kRow, "dx", "error", "/ sqrt(dx)", "limit", "configuration");
+  constexpr const char* kRow = "  {:<12} {:<10} {:<9} {:<11} {:<13} {:<19} {}\n";
+  text += fmt::format(kRow, "dx", "error", "relative", "/ sqrt(dx)", "limit", "best classical",
+                      "configuration");
   for (const Minimum& minimum : summary.minima) {
     const GridSummary& grid = *minimum.grid;
     const double error = grid.attainable.error();
     text += fmt::format(kRow, fmt::format("{:.6g}", grid.dx), fmt::format("{:.3e}", error),
+                        fmt::format("{:.2e}", grid.relative_error()),
                         fmt::format("{:#.3g}", error / std::sqrt(grid.dx)),
-                        grid.attainable.rms ? "the grid" : "not the grid",
+                        grid.attainable.rms ? "the grid" : "not the grid", best_baseline(grid),
                         summary.configurations[minimum.configuration].label);
   }
   return text;
@@ -36,11 +46,14 @@ std::string configuration_table(const Configuration& configuration) {
   std::vector<std::string> reasons;
   for (const auto& [reason, count] : configuration.stop_reasons)
     reasons.push_back(fmt::format("{} {}", count, reason));
-  std::string text = fmt::format("\n{}\n  {}; {}\n", configuration.label,
-                                 describe_slope(configuration.slope), fmt::join(reasons, ", "));
-  constexpr const char* kRow = "  {:<12} {:<17} {:<10} {:<10} {:>4} {:>12}{:>9}\n";
+  std::size_t runaway = 0;
+  for (const GridSummary& grid : configuration.grids) runaway += grid.runaway_weights;
+  std::string text =
+      fmt::format("\n{}\n  {}; {}; weights running away in {}\n", configuration.label,
+                  describe_slope(configuration.slope), fmt::join(reasons, ", "), runaway);
+  constexpr const char* kRow = "  {:<12} {:<17} {:<10} {:<10} {:>4} {:>12}{:>9}  {}\n";
   text += fmt::format(kRow, "dx", "attainable", "median", "best of N", "N", "local slope",
-                      fmt::join(kVerdictNames, ""));
+                      fmt::join(kVerdictNames, ""), "best classical");
   for (const GridSummary& grid : configuration.grids) {
     const Attainable& attainable = grid.attainable;
     text += fmt::format(
@@ -48,7 +61,7 @@ std::string configuration_table(const Configuration& configuration) {
         fmt::format("{:.3e} {}", attainable.error(), attainable.rms ? "RMS" : "median"),
         fmt::format("{:.3e}", attainable.median.value), fmt::format("{:.3e}", attainable.best),
         grid.runs.size(), grid.local_slope ? fmt::format("{:.2f}", grid.local_slope->value) : "",
-        fmt::join(attainable.counts, ""));
+        fmt::join(attainable.counts, ""), best_baseline(grid));
   }
   return text;
 }
@@ -84,7 +97,9 @@ std::string summary_to_text(const Summary& summary) {
   std::string text = headline(summary);
   text +=
       "\nWhere the grid is the limit, the error is the RMS of the runs that fitted their nodes.\n"
-      "Elsewhere it is the median of all runs. The best of N is luck, not a floor.\n";
+      "Elsewhere it is the median of all runs. The best of N is luck, not a floor.\n"
+      "Classical fits have the same nodes and at most as many parameters. They are no floor "
+      "either.\n";
   for (std::size_t k = 0; k < std::min(kConfigurationsShown, summary.configurations.size()); ++k) {
     text += configuration_table(summary.configurations[k]);
   }

@@ -2,9 +2,10 @@
 
 #include <tuple>
 
-#include "host/common/parallel.hpp"
-#include "host/study/shard.hpp"
-#include "host/study/sweep_keys.hpp"
+#include "host/baselines/baselines.hpp"
+#include "host/study/course.hpp"
+#include "host/train/grid.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap {
 namespace {
@@ -22,17 +23,13 @@ std::vector<GridGroup> group_by_grid(std::span<const Run> runs, const Domain& do
   std::map<const Settings*, double> costs;
   for (const Run& run : runs) {
     const auto [cost, is_new] = costs.try_emplace(run.settings.get());
-    if (is_new) cost->second = step_cost(*run.settings, domain);
+    if (is_new) cost->second = run_cost(*run.settings, domain);
     by_grid[Grid::of(run, domain)].push_back({&run, nullptr, cost->second});
   }
   std::vector<GridGroup> groups;
   groups.reserve(by_grid.size());
   for (auto& [grid, members] : by_grid) groups.push_back({grid, std::move(members)});
   return groups;
-}
-
-double cost_of(const TaskMember& member) {
-  return member.step_cost * static_cast<double>(member.run->settings->integer("steps"));
 }
 
 std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
@@ -45,33 +42,57 @@ std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
   return groups.size();
 }
 
-std::vector<Task> make_tasks(std::span<const GridGroup> wave, const Target& target,
-                             const Workshop& workshop) {
-  std::vector<std::shared_ptr<const Dataset>> datasets(wave.size());
-  parallel_for(wave.size(), [&](std::size_t k) {
-    const Grid& grid = wave[k].grid;
-    datasets[k] =
-        std::make_shared<Dataset>(sample_target(target, grid, workshop.scaling(grid.normalize)));
-  });
+// Gives the members their nodes, and the baselines on those.
+void prepare(GridGroup& group, const Workshop& workshop) {
+  if (workshop.stop_signal != 0) return;
+  const Scaling scaling = workshop.scaling(group.grid.normalize);
+  const auto data =
+      std::make_shared<Dataset>(sample_target(workshop.meter.target(), group.grid, scaling));
+  std::map<int, std::vector<TaskMember*>> by_parameters;
+  for (TaskMember& member : group.members) {
+    member.data = data;
+    const Settings& settings = *member.run->settings;
+    if (!settings.flag("baselines") || group.grid.sampling == Sampling::kAdaptive) continue;
+    const auto stages = static_cast<int>(settings.integer("stages"));
+    by_parameters[stages * shape_of(settings, data->inputs()).parameter_count()].push_back(&member);
+  }
+  const Stopwatch clock;
+  std::vector<int> counts;
+  counts.reserve(by_parameters.size());
+  for (const auto& entry : by_parameters) counts.push_back(entry.first);
+  for (const auto& [count, errors] :
+       fit_baselines(workshop.meter, *data, scaling, counts, workshop.stop_signal)) {
+    for (TaskMember* member : by_parameters[count]) member->baselines = errors;
+  }
+  workshop.times.baselines += clock.seconds();
+}
 
+// Runs can share a task if these are equal.
+auto task_key(const Task& task, const Settings& settings) {
+  return std::tuple(task.shape, task.precision, task.kernel.name, task.kernel.batch_layout,
+                    steps_of(settings, Phase::kWarmUp), steps_of(settings, Phase::kMain),
+                    settings.integer("stages"), sampling_of(settings) == Sampling::kAdaptive);
+}
+
+// Takes the members, so that their nodes are freed with the tasks.
+std::vector<Task> make_tasks(std::span<GridGroup> wave, const Workshop& workshop) {
   std::vector<Task> tasks;
-  std::map<std::tuple<Shape, Precision, int, long long>, std::size_t> open_tasks;
-  for (std::size_t k = 0; k < wave.size(); ++k) {
-    for (const TaskMember& member : wave[k].members) {
+  std::map<std::invoke_result_t<decltype(task_key), Task, Settings>, std::size_t> open_tasks;
+  for (GridGroup& group : wave) {
+    for (TaskMember& member : group.members) {
       const Settings& settings = *member.run->settings;
-      Task alone{
+      Task fresh{
           shape_of(settings, workshop.domain.box.dimensions), precision_of(settings), {}, {}};
-      alone.kernel = workshop.backend.choose_kernel(alone.shape, alone.precision,
-                                                    batch_of(settings, datasets[k]->size()));
-      const auto [open, is_new] = open_tasks.try_emplace(
-          {alone.shape, alone.precision, alone.kernel.batch_layout, settings.integer("steps")});
-      if (is_new || std::ssize(tasks[open->second].members) >= alone.kernel.largest_group) {
+      fresh.kernel = workshop.backend.choose_kernel(fresh.shape, fresh.precision,
+                                                    training_of(settings, 0, member.data->size()));
+      const auto [open, is_new] = open_tasks.try_emplace(task_key(fresh, settings));
+      if (is_new || std::ssize(tasks[open->second].members) >= fresh.kernel.largest_group) {
         open->second = tasks.size();
-        tasks.push_back(std::move(alone));
+        tasks.push_back(std::move(fresh));
       }
       Task& task = tasks[open->second];
-      task.members.push_back({member.run, datasets[k], member.step_cost});
-      task.cost += cost_of(member);
+      task.cost += member.cost;
+      task.members.push_back(std::move(member));
     }
   }
   std::ranges::stable_sort(tasks, std::greater(), &Task::cost);
@@ -80,23 +101,28 @@ std::vector<Task> make_tasks(std::span<const GridGroup> wave, const Target& targ
 
 }  // namespace
 
-void perform_runs(std::span<const Run> runs, const Target& target, Backend& backend,
+void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backend,
                   Recorder& recorder, const std::atomic<int>& stop_signal, PhaseTimes& times) {
-  const Domain domain = target.domain();
-  const std::vector<GridGroup> groups = group_by_grid(runs, domain);
+  const Domain domain = meter.target().domain();
+  std::vector<GridGroup> groups = group_by_grid(runs, domain);
   double work = 0;
   for (const GridGroup& group : groups) {
-    for (const TaskMember& member : group.members) work += cost_of(member);
+    for (const TaskMember& member : group.members) work += member.cost;
   }
-  const Meter meter(target);
+
   ProgressBar progress(runs.size(), work);
   const Workshop workshop{backend, domain, meter, recorder, progress, stop_signal, times};
   try {
-    for (std::span<const GridGroup> rest = groups; !rest.empty() && stop_signal == 0;) {
+    for (std::span<GridGroup> rest = groups; !rest.empty() && stop_signal == 0;) {
       const std::size_t count = wave_size(rest, domain);
-      const std::vector<Task> tasks = make_tasks(rest.first(count), target, workshop);
+      parallel_for(count, [&](std::size_t k) { prepare(rest[count - 1 - k], workshop); });
+      if (stop_signal != 0) break;
+      std::vector<Task> tasks = make_tasks(rest.first(count), workshop);
+      const auto sharing =
+          std::ranges::stable_partition(tasks, [](const Task& task) { return task.kernel.alone; });
+      for (const Task& task : std::span(tasks.begin(), sharing.begin())) perform(task, workshop);
       parallel_for(
-          tasks.size(), [&](std::size_t k) { perform(tasks[k], workshop); },
+          sharing.size(), [&](std::size_t k) { perform(sharing.begin()[k], workshop); },
           backend.concurrent_groups());
       rest = rest.subspan(count);
     }

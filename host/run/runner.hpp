@@ -5,8 +5,8 @@
 
 namespace approxgap {
 
-// `target` is prepared. When this returns or throws, all finished runs are on disk.
-void perform_runs(std::span<const Run> runs, const Target& target, Backend& backend,
+// When this returns or throws, all finished runs are on disk.
+void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backend,
                   Recorder& recorder, const std::atomic<int>& stop_signal, PhaseTimes& times);
 
 }  // namespace approxgap

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "host/common/text.hpp"
 
@@ -35,6 +36,9 @@ std::optional<Value> convert(const Key& key, const Value& value) {
     if (key.kind == KeyKind::kText) return value;
     const auto choice = std::ranges::find(key.choices, lower_case(*text));
     if (choice != key.choices.end()) return *choice;
+    if (key.pattern.regex != nullptr &&
+        std::regex_match(lower_case(*text), std::regex(key.pattern.regex)))
+      return lower_case(*text);
   } else if (const auto number = as_number(value)) {
     if (!within(key.bounds, *number)) return std::nullopt;
     if (key.kind == KeyKind::kReal) return *number + 0.0;  // -0 becomes 0
@@ -72,9 +76,12 @@ std::string Key::expectation() const {
     case KeyKind::kReal:
       return "a finite number" + describe(bounds);
     case KeyKind::kChoice:
-      return "one of " + words;
+      return "one of " + words +
+             (pattern.regex == nullptr ? "" : std::string(", or ") + pattern.description);
     case KeyKind::kText:
       return "text in quotes";
+    case KeyKind::kIntervals:
+      return "a list of intervals, such as [[-1, 1], [0, 2]]";
     default:
       return "a list of lists of widths, such as [[32, 8, 4]]";
   }

@@ -16,6 +16,18 @@ struct BadValue : BadInput {
   std::string key;
 };
 
+// Gives a failure of `check` the key that is to blame, unless it names one.
+template <class Check>
+auto blaming(const std::string& key, const Check& check) {
+  try {
+    return check();
+  } catch (const BadValue&) {
+    throw;
+  } catch (const BadInput& error) {
+    throw BadValue(key, error.what());
+  }
+}
+
 struct Bounds {
   double lowest = -1e100;
   double highest = 1e100;
@@ -27,7 +39,13 @@ constexpr Bounds kPositive{.lowest = 0, .open_below = true};
 constexpr Bounds kNotNegative{.lowest = 0};
 constexpr Bounds kBelowOne{.lowest = 0, .highest = 1, .open_above = true};
 
-enum class KeyKind { kFlag, kInteger, kReal, kChoice, kText, kWidths };
+enum class KeyKind { kFlag, kInteger, kReal, kChoice, kText, kWidths, kIntervals };
+
+// Choices too many to list.
+struct Pattern {
+  const char* regex = nullptr;
+  const char* description = nullptr;
+};
 
 struct Key {
   std::string name;
@@ -35,6 +53,7 @@ struct Key {
   std::optional<Value> fallback = {};  // none if the key is optional or follows from others
   Bounds bounds = {};
   std::vector<std::string> choices = {};  // a number may have some too
+  Pattern pattern = {};
 
   // The value in its one stored form: 1 becomes 1.0 for a real, "ReLU" becomes "relu".
   // Throws BadValue, naming what would be valid.

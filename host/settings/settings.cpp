@@ -11,6 +11,11 @@ std::string to_text(const Value& value) {
       []<class T>(const T& held) {
         if constexpr (std::is_same_v<T, std::vector<int>>) {
           return fmt::format("{}", fmt::join(held, "x"));
+        } else if constexpr (std::is_same_v<T, std::vector<double>>) {
+          std::vector<std::string> intervals;
+          for (std::size_t k = 1; k < held.size(); k += 2)
+            intervals.push_back(fmt::format("[{}, {}]", held[k - 1], held[k]));
+          return fmt::format("[{}]", fmt::join(intervals, ", "));
         } else {
           return fmt::format("{}", held);
         }

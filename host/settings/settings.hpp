@@ -9,9 +9,11 @@
 
 namespace approxgap {
 
-using Value = std::variant<bool, long long, double, std::string, std::vector<int>>;
+using Value =
+    std::variant<bool, long long, double, std::string, std::vector<int>, std::vector<double>>;
 
-// Numbers in their shortest form that reads back exactly; layer widths as "32x8x4".
+// Numbers in their shortest form that reads back exactly; layer widths as "32x8x4"; the ends of
+// intervals as "[[-1, 1], [0, 2]]".
 std::string to_text(const Value& value);
 
 class Settings {

@@ -6,11 +6,11 @@
 #include <unordered_set>
 
 #include "host/common/bad_input.hpp"
-#include "host/common/parallel.hpp"
 #include "host/common/text.hpp"
 #include "host/store/format.hpp"
 #include "host/store/zip_file.hpp"
 #include "host/targets/target.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap {
 namespace fs = std::filesystem;
@@ -101,8 +101,9 @@ FolderContents ResultsFolder::inspect(const Settings& target,
     throw BadInput(fmt::format("--out \"{}\" is not a folder", path_.string()));
   }
   // The plan is looked for last: another shard, starting now, writes it first.
-  const std::array ours{path_ / kRunsFile, path_ / kSummaryFile, path_ / kReportFile,
-                        path_ / kParts, checkpoints()};
+  const std::array ours{path_ / kRunsFile,      path_ / kSummaryFile,   path_ / kReportFile,
+                        path_ / kDiagnosisFile, path_ / kNextStudyFile, path_ / kParts,
+                        checkpoints()};
   const auto* taken =
       std::ranges::find_if(ours, [](const fs::path& path) { return fs::exists(path); });
   if (!fs::exists(path_ / kPlanFile)) {

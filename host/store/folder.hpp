@@ -12,6 +12,8 @@ namespace approxgap {
 constexpr const char* kRunsFile = "runs.csv";
 constexpr const char* kSummaryFile = "summary.json";
 constexpr const char* kReportFile = "report.html";
+constexpr const char* kDiagnosisFile = "diagnosis.json";
+constexpr const char* kNextStudyFile = "next-study.toml";
 
 struct FolderContents {
   Study plan;                      // the study last run here

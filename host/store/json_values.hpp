@@ -29,6 +29,8 @@ inline Settings settings_from_json(const Json& object) {
       settings.set(item.key(), value.get<double>());
     } else if (value.is_string()) {
       settings.set(item.key(), value.get<std::string>());
+    } else if (value.at(0).is_number_float()) {
+      settings.set(item.key(), value.get<std::vector<double>>());
     } else {
       settings.set(item.key(), value.get<std::vector<int>>());
     }

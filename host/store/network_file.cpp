@@ -29,8 +29,15 @@ std::vector<LayerArrays> split_layers(const Network& network) {
   return layers;
 }
 
+// The two forms of the sigmoid differ only in how they round.
+std::string function_name(const Network& network) {
+  const Activation activation = network.shape.activation;
+  return activation_name(activation == Activation::kSigmoidByTanh ? Activation::kSigmoid
+                                                                  : activation);
+}
+
 void write_json(const std::filesystem::path& path, const Network& network) {
-  Json document{{"activation", activation_name(network.shape.activation)}};
+  Json document{{"activation", function_name(network)}};
   for (const LayerArrays& layer : split_layers(network)) {
     document["layers"].push_back({{"weight", layer.weight}, {"bias", layer.bias}});
   }
@@ -49,7 +56,7 @@ std::string npy_header(const std::string& type, const std::string& shape) {
 }
 
 void write_npz(const std::filesystem::path& path, const Network& network) {
-  const std::string name = activation_name(network.shape.activation);
+  const std::string name = function_name(network);
   std::vector<ZipEntry> entries{
       {"activation.npy", npy_header(fmt::format("<U{}", name.size()), "")}};
   for (const char letter : name) entries[0].bytes += std::string{letter, 0, 0, 0};  // UTF-32

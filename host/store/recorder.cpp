@@ -1,9 +1,11 @@
 #include "host/store/recorder.hpp"
 
+#include <fmt/format.h>
+
 #include <unordered_set>
 
 #include "host/common/text.hpp"
-#include "host/store/format.hpp"
+#include "host/store/checkpoint_file.hpp"
 #include "host/store/zip_file.hpp"
 
 namespace approxgap {
@@ -43,9 +45,7 @@ Recorder::Recorder(ResultsFolder folder, Origin origin, Settings target,
     if (!index || index->origin != origin_) continue;
     for (const Checkpoint& run : index->runs) {
       const auto known = saved_.find(run.run_id);
-      const bool furthest =
-          known == saved_.end() ||
-          known->second.summary.state.progress.steps_taken < run.state.progress.steps_taken;
+      const bool furthest = known == saved_.end() || known->second.summary.place() < run.place();
       if (furthest && !finished.contains(run.run_id)) remember(file, run);
     }
     if (!runs_in_file_.contains(file)) discard(file);
@@ -55,8 +55,7 @@ Recorder::Recorder(ResultsFolder folder, Origin origin, Settings target,
 void Recorder::remember(const fs::path& file, const Checkpoint& checkpoint) {
   ++runs_in_file_[file];
   forget(checkpoint.run_id);
-  saved_[checkpoint.run_id] = {
-      file, {checkpoint.run_id, {{}, {}, {}, checkpoint.state.progress}, checkpoint.seconds}};
+  saved_[checkpoint.run_id] = {file, without_arrays(checkpoint)};
 }
 
 void Recorder::forget(const std::string& run_id) {
@@ -83,7 +82,7 @@ std::optional<Checkpoint> Recorder::resume(const std::string& run_id) const {
 void Recorder::save(std::span<const Checkpoint> checkpoints) {
   std::string contents = origin_.build + origin_.device;
   for (const Checkpoint& run : checkpoints) {
-    contents += run.run_id + std::to_string(run.state.progress.steps_taken);
+    contents += fmt::format("{} {} {}", run.run_id, run.place().first, run.place().second);
   }
   const fs::path file = folder_.checkpoints() / (hash_text(contents) + ".zip");
   fs::create_directories(folder_.checkpoints());
@@ -95,7 +94,8 @@ void Recorder::save(std::span<const Checkpoint> checkpoints) {
 void Recorder::add(std::vector<FinishedRun> runs) {
   const std::lock_guard lock(mutex_);
   for (FinishedRun& run : runs) {
-    finished_bytes_ += sizeof run + run.parameters.size() * sizeof(double);
+    finished_bytes_ += sizeof run + run.parameters.size() * sizeof(double) +
+                       run.losses.size() * sizeof(SeriesPoint);
     finished_.push_back(std::move(run));
   }
   if (finished_bytes_ >= kPartBytes) write_finished();

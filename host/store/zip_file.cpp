@@ -4,7 +4,6 @@
 #include <zip.h>
 
 #include <bit>
-#include <cstring>
 #include <system_error>
 
 #include "host/common/files.hpp"
@@ -69,12 +68,6 @@ std::string ZipReader::read(const std::string& name) const {
 
 void append_doubles(std::string& bytes, std::span<const double> values) {
   bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-}
-
-std::vector<double> to_doubles(const std::string& bytes) {
-  std::vector<double> values(bytes.size() / sizeof(double));
-  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(double));
-  return values;
 }
 
 }  // namespace approxgap

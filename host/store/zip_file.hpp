@@ -38,6 +38,5 @@ class ZipReader {
 
 // Little-endian IEEE doubles.
 void append_doubles(std::string& bytes, std::span<const double> values);
-std::vector<double> to_doubles(const std::string& bytes);
 
 }  // namespace approxgap

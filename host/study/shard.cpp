@@ -5,27 +5,9 @@
 #include <queue>
 #include <regex>
 
-#include "host/study/sweep_keys.hpp"
+#include "host/study/course.hpp"
 
 namespace approxgap {
-
-double step_cost(const Settings& settings, const Domain& domain) {
-  constexpr double kUnitCost = 16;       // an activation and its derivative
-  constexpr double kUpdateSamples = 24;  // an update costs as much as this many more samples
-  const Shape shape = shape_of(settings, domain.box.dimensions);
-  const double samples = batch_of(settings, static_cast<int>(most_nodes(settings, domain)));
-  const double per_sample = 3.0 * shape.parameter_count() + kUnitCost * shape.hidden_units();
-  return (samples + kUpdateSamples) * per_sample *
-         (precision_of(settings) == Precision::kFp64 ? 2 : 1);
-}
-
-namespace {
-
-double run_cost(const Settings& settings, const Domain& domain) {
-  return step_cost(settings, domain) * static_cast<double>(settings.integer("steps"));
-}
-
-}  // namespace
 
 Shard parse_shard(const std::string& text) {
   std::smatch parts;

@@ -1,4 +1,4 @@
-// The cost of runs, and their division among processes.
+// The division of runs among processes.
 #pragma once
 
 #include <span>
@@ -7,9 +7,6 @@
 #include "host/targets/target.hpp"
 
 namespace approxgap {
-
-// The work of one training step, in about the time of one multiply-add.
-double step_cost(const Settings& settings, const Domain& domain);
 
 struct Shard {
   int index = 0;

@@ -16,7 +16,29 @@ namespace {
 constexpr std::size_t kMaxStudyBytes = 16 << 20;
 constexpr double kMaxCombinations = 200'000;  // in a study, seeds apart
 
+// [[a, b], [c, d]], or [a, b] for one.
+void read_intervals(const Key& key, const toml::node& node, std::vector<double>& ends) {
+  const toml::array* list = node.as_array();
+  if (list != nullptr && !list->empty() && list->is_homogeneous(toml::node_type::array)) {
+    for (const toml::node& entry : *list) read_intervals(key, entry, ends);
+    return;
+  }
+  if (list == nullptr || list->size() != 2 || !list->front().is_number() ||
+      !list->back().is_number()) {
+    throw BadValue(key.name, fmt::format("must be {}", key.expectation()));
+  }
+  for (const toml::node& end : *list) {
+    ends.push_back(
+        std::get<double>(Key{key.name, KeyKind::kReal}.accept(end.value_or(std::nan("")))));
+  }
+}
+
 Value read_value(const Key& key, const toml::node& node) {
+  if (key.kind == KeyKind::kIntervals) {
+    std::vector<double> ends;
+    read_intervals(key, node, ends);
+    return ends;
+  }
   if (const auto* flag = node.as_boolean()) return key.accept(flag->get());
   if (const auto* whole = node.as_integer())
     return key.accept(static_cast<long long>(whole->get()));
@@ -118,15 +140,15 @@ class StudyReader {
 
   void read_target(const toml::table& table) {
     std::vector<Key> keys{target_name_key()};
-    if (!table.contains("name")) {
-      for (const auto& entry : table) {
-        throw BadValue(std::string(entry.first.str()),
-                       fmt::format("the target needs a 'name', {}", keys[0].expectation()));
-      }
-      throw BadValue("name", fmt::format("is missing; it must be {}", keys[0].expectation()));
+    const toml::node* given_name = table.get("name");
+    if (given_name == nullptr && !table.contains("expression")) {
+      throw BadValue(table.empty() ? "name" : std::string(table.cbegin()->first.str()),
+                     fmt::format("the target needs an 'expression', or a 'name' that is {}",
+                                 keys[0].expectation()));
     }
-    const TargetKind& kind =
-        find_target_kind(std::get<std::string>(read_value(keys[0], *table.get("name"))));
+    study_.target.set("name", given_name == nullptr ? Value(std::string("expression"))
+                                                    : read_value(keys[0], *given_name));
+    const TargetKind& kind = find_target_kind(study_.target.text("name"));
     keys.insert(keys.end(), kind.keys.begin(), kind.keys.end());
     for (const auto& [name, node] : table) {
       const Key& key = find_key(keys, std::string(name.str()));

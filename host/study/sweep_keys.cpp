@@ -4,10 +4,16 @@
 
 #include <numeric>
 
+#include "host/study/precision.hpp"
+#include "kernels/lm_trainer.hpp"
+#include "kernels/math/update.hpp"
+
 namespace approxgap {
 namespace {
 
 using namespace std::string_literals;
+
+constexpr int kMaxStages = 16;
 
 std::vector<std::string> activation_names() {
   std::vector<std::string> names(kActivationCount);
@@ -47,13 +53,77 @@ void resolve_layers(const Settings& given, Settings& settings) {
 // the root of the size; SGD's must fall with the loss's curvature, which grows with the width.
 double default_rate(const Settings& settings) {
   const std::string& activation = settings.text("activation");
-  const double base = activation == "sigmoid" ? 0.15 : activation == "tanh" ? 0.05 : 0.02;
+  const double base = activation.starts_with("sigmoid") ? 0.15 : activation == "tanh" ? 0.05 : 0.02;
   const auto width = static_cast<double>(settings.integer("width"));
   const auto depth = static_cast<double>(settings.integer("depth"));
-  const double factor = settings.text("optimizer") == "adam"
+  const double factor = settings.text("optimizer") != "sgd"
                             ? std::min(1.0, std::sqrt(16 / (width * depth)))
                             : std::min(1.0, 16 / width) * std::sqrt(1 - settings.real("momentum"));
   return std::stod(fmt::format("{:.2g}", base * factor));
+}
+
+void default_to(Settings& settings, const std::string& key, Value value) {
+  if (!settings.has(key)) settings.set(key, std::move(value));
+}
+
+NumberFormat state_format_of(const Settings& settings) {
+  return state_format({.format = arithmetic_named(settings.text("precision")).format,
+                       .round_state = settings.has("round_state") && settings.flag("round_state")});
+}
+
+void resolve_eps(Settings& settings) {
+  const NumberFormat format = state_format_of(settings);
+  const double smallest =
+      std::ldexp(1, 3 - (1 << (format.exponent_bits - 1)) - format.significand_bits);
+  // Gradients below this root vanish when squared, and would be divided by eps alone.
+  default_to(settings, "eps", std::max(1e-15, std::sqrt(smallest)));
+  if (round_to_format(settings.real("eps"), format) == 0) {
+    throw BadValue("eps", fmt::format("is zero in {}; the nearest valid value is {:.1e}",
+                                      format.significand_bits == fp32_format().significand_bits
+                                          ? "fp32"
+                                          : settings.text("precision"),
+                                      smallest));
+  }
+}
+
+// The keys of SGD and Adam.
+void resolve_descent(Settings& settings, const Domain& domain) {
+  const bool is_lm = settings.text("optimizer") == "lm";
+  if (is_lm && settings.integer("adam_steps") == 0) {
+    for (const char* key : {"learning_rate", "schedule", "warmup", "momentum", "beta1", "beta2",
+                            "eps", "batch", "round_state"})
+      settings.erase(key);
+    return;
+  }
+  default_to(settings, "learning_rate", default_rate(settings));
+  // A jump in one dimension touches two nodes, which a small batch sees too seldom to sharpen it.
+  default_to(settings, "batch", domain.box.dimensions == 1 ? 4096LL : 256LL);
+  if (precision_of(settings) != Precision::kEmulated) settings.erase("round_state");
+  if (settings.text("optimizer") == "sgd") {
+    for (const char* key : {"beta1", "beta2", "eps"}) settings.erase(key);
+  } else {
+    settings.erase("momentum");
+    resolve_eps(settings);
+  }
+  const char* steps = is_lm ? "adam_steps" : "steps";
+  if (settings.integer("warmup") >= settings.integer(steps)) {
+    throw BadValue("warmup", fmt::format("must be below {} = {}", steps, settings.integer(steps)));
+  }
+}
+
+void check_lm(const Settings& settings, const Domain& domain) {
+  if (operand_bits(precision_of(settings)) != 0) {
+    throw BadValue("precision",
+                   fmt::format("\"{}\" is for sgd and adam; lm takes any other precision",
+                               settings.text("precision")));
+  }
+  const int count = shape_of(settings, domain.box.dimensions).parameter_count();
+  if (count > kMaxLmParameters) {
+    throw BadValue("optimizer",
+                   fmt::format("lm takes up to {} parameters, and layers of {} have {}; use "
+                               "\"adam\", or 'stages' of a smaller network",
+                               kMaxLmParameters, to_text(settings.at("layers")), count));
+  }
 }
 
 void check_grid(const Settings& settings, const Domain& domain) {
@@ -81,25 +151,34 @@ const std::vector<Key>& sweep_keys() {
   static const std::vector<Key> kKeys{
       {"dx", kReal, std::nullopt, {.lowest = 1e-100}},
       {"dt", kReal, 0.01, {.lowest = 1e-100}},
+      {"sampling",
+       kChoice,
+       "uniform"s,
+       {},
+       {"uniform", "staggered", "random", "chebyshev", "adaptive"}},
       {"width", kInteger, 8LL, {1, kMaxWidth}},
       {"depth", kInteger, 2LL, {1, kMaxDepth}},
       {"layers", kWidths},
       {"activation", kChoice, "sigmoid"s, {}, activation_names()},
-      {"precision", kChoice, "fp32"s, {}, {kPrecisionNames.begin(), kPrecisionNames.end()}},
-      {"optimizer", kChoice, "adam"s, {}, {"sgd", "adam"}},
+      {"stages", kInteger, 1LL, {1, kMaxStages}},
+      precision_key(),
+      {"round_state", kFlag, false},
+      {"optimizer", kChoice, "adam"s, {}, {std::begin(kOptimizerNames), std::end(kOptimizerNames)}},
       {"learning_rate", kReal, std::nullopt, kPositive},
       {"schedule", kChoice, "cosine"s, {}, {"constant", "cosine", "linear", "exponential"}},
       {"warmup", kInteger, 0LL, {0, 1e12}},
       {"momentum", kReal, 0.0, kBelowOne},
       {"beta1", kReal, 0.98, kBelowOne},
       {"beta2", kReal, 0.99, kBelowOne},
-      {"eps", kReal, 1e-15, kPositive},
+      {"eps", kReal, std::nullopt, kPositive},
       {"weight_decay", kReal, 0.0, kNotNegative},
-      {"init", kChoice, "spread"s, {}, {"spread", "glorot", "he", "lecun"}},
-      {"init_scale", kReal, 1.0, kPositive},
-      {"steps", kInteger, 10000LL, {1, 1e12}},
+      {"init", kChoice, "spread"s, {}, {"spread", "glorot", "he", "lecun", "level_sets"}},
+      {"init_scale", kReal, std::nullopt, kPositive},
+      {"steps", kInteger, std::nullopt, {1, 1e12}},
+      {"adam_steps", kInteger, 0LL, {0, 1e12}},
       {"batch", kInteger, std::nullopt, {1, kMaxNodes}, {"full"}},
       {"normalize", kFlag, true},
+      {"baselines", kFlag, true},
       {"offsets", kInteger, 8LL, {1, 4096}},
       {"seeds", kInteger, 32LL, {1, kMaxRuns}},
   };
@@ -112,21 +191,22 @@ Settings resolve_settings(const Settings& given, const Domain& domain) {
   Settings settings = with_fallbacks(given, sweep_keys());
   settings.erase("seeds");
   resolve_layers(given, settings);
-  if (!settings.has("learning_rate")) settings.set("learning_rate", default_rate(settings));
-  // A jump in one dimension touches two nodes, which a small batch sees too seldom to sharpen it.
-  if (!settings.has("batch")) settings.set("batch", domain.box.dimensions == 1 ? 4096LL : 256LL);
   if (!domain.has_time) settings.erase("dt");
-  if (settings.text("optimizer") == "adam") {
-    settings.erase("momentum");
-    if (precision_of(settings) != Precision::kFp64 &&
-        static_cast<float>(settings.real("eps")) == 0) {
-      throw BadValue("eps", "is zero in fp32; the nearest valid value is 1e-45");
-    }
-  } else {
-    for (const char* key : {"beta1", "beta2", "eps"}) settings.erase(key);
+  if (const long long width = settings.integer("width");
+      width * settings.integer("stages") > kMaxWidth) {
+    throw BadValue("stages",
+                   fmt::format("times the width must be at most {}; the nearest valid value is {}",
+                               kMaxWidth, kMaxWidth / width));
   }
-  if (settings.integer("warmup") >= settings.integer("steps")) {
-    throw BadValue("warmup", fmt::format("must be below steps = {}", settings.integer("steps")));
+  const bool is_lm = settings.text("optimizer") == "lm";
+  default_to(settings, "precision", is_lm ? "fp64"s : "fp32"s);
+  default_to(settings, "steps", is_lm ? 500LL : 10000LL);
+  default_to(settings, "init_scale", is_lm ? 2.0 : 1.0);
+  resolve_descent(settings, domain);
+  if (is_lm) {
+    check_lm(settings, domain);
+  } else {
+    settings.erase("adam_steps");
   }
   check_grid(settings, domain);
   return settings;
@@ -137,8 +217,21 @@ Shape shape_of(const Settings& settings, int inputs) {
           choice_of<Activation>(settings, "activation")};
 }
 
+Shape stored_shape_of(const Settings& settings, int inputs) {
+  Shape shape = shape_of(settings, inputs);
+  for (int& width : shape.hidden) width *= static_cast<int>(settings.integer("stages"));
+  return shape;
+}
+
+Sampling sampling_of(const Settings& settings) { return choice_of<Sampling>(settings, "sampling"); }
+
+long long steps_of(const Settings& settings, Phase phase) {
+  if (phase == Phase::kMain) return settings.integer("steps");
+  return settings.has("adam_steps") ? settings.integer("adam_steps") : 0;
+}
+
 Precision precision_of(const Settings& settings) {
-  return choice_of<Precision>(settings, "precision");
+  return arithmetic_named(settings.text("precision")).precision;
 }
 
 double spacing_of(const Settings& settings, const Domain& domain, int axis) {
@@ -153,25 +246,31 @@ double most_nodes(const Settings& settings, const Domain& domain) {
   return nodes;
 }
 
-int batch_of(const Settings& settings, int node_count) {
-  const auto* size = std::get_if<long long>(&settings.at("batch"));
-  return size == nullptr ? node_count : std::min(static_cast<int>(*size), node_count);
-}
+TrainingSettings training_of(const Settings& settings, long long seed, int node_count,
+                             Phase phase) {
+  TrainingSettings training{.optimizer = phase == Phase::kWarmUp
+                                             ? Optimizer::kAdam
+                                             : choice_of<Optimizer>(settings, "optimizer"),
+                            .seed = static_cast<unsigned long long>(seed),
+                            .steps = steps_of(settings, phase),
+                            .batch = node_count,
+                            .weight_decay = settings.real("weight_decay"),
+                            .format = arithmetic_named(settings.text("precision")).format};
+  if (training.optimizer == Optimizer::kLm) return training;
 
-TrainingSettings training_of(const Settings& settings, long long seed, int node_count) {
   const auto if_used = [&](const char* key) { return settings.has(key) ? settings.real(key) : 0; };
-  return {.optimizer = choice_of<Optimizer>(settings, "optimizer"),
-          .schedule = choice_of<Schedule>(settings, "schedule"),
-          .seed = static_cast<unsigned long long>(seed),
-          .steps = settings.integer("steps"),
-          .warmup = settings.integer("warmup"),
-          .batch = batch_of(settings, node_count),
-          .learning_rate = settings.real("learning_rate"),
-          .momentum = if_used("momentum"),
-          .beta1 = if_used("beta1"),
-          .beta2 = if_used("beta2"),
-          .eps = if_used("eps"),
-          .weight_decay = settings.real("weight_decay")};
+  if (const auto* size = std::get_if<long long>(&settings.at("batch"))) {
+    training.batch = std::min(static_cast<int>(*size), node_count);
+  }
+  training.schedule = choice_of<Schedule>(settings, "schedule");
+  training.warmup = settings.integer("warmup");
+  training.learning_rate = settings.real("learning_rate");
+  training.momentum = if_used("momentum");
+  training.beta1 = if_used("beta1");
+  training.beta2 = if_used("beta2");
+  training.eps = if_used("eps");
+  training.round_state = settings.has("round_state") && settings.flag("round_state");
+  return training;
 }
 
 }  // namespace approxgap

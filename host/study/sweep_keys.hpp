@@ -11,6 +11,11 @@ namespace approxgap {
 constexpr long long kMaxRuns = 2'000'000;
 constexpr long long kMaxNodes = 50'000'000;
 
+enum class Sampling { kUniform, kStaggered, kRandom, kChebyshev, kAdaptive };
+
+// Adam may warm up for Levenberg-Marquardt.
+enum class Phase { kWarmUp, kMain };
+
 // In the order of the columns of runs.csv. A stored run has "seed" in place of "seeds".
 const std::vector<Key>& sweep_keys();
 
@@ -22,11 +27,14 @@ std::vector<Value> default_spacings();
 Settings resolve_settings(const Settings& given, const Domain& domain);
 
 // These take resolved settings.
-Shape shape_of(const Settings& settings, int inputs);
+Shape shape_of(const Settings& settings, int inputs);         // of one stage
+Shape stored_shape_of(const Settings& settings, int inputs);  // with the stages side by side
+Sampling sampling_of(const Settings& settings);
+long long steps_of(const Settings& settings, Phase phase);
 Precision precision_of(const Settings& settings);
 double spacing_of(const Settings& settings, const Domain& domain, int axis);
 double most_nodes(const Settings& settings, const Domain& domain);  // at any offset
-int batch_of(const Settings& settings, int node_count);
-TrainingSettings training_of(const Settings& settings, long long seed, int node_count);
+TrainingSettings training_of(const Settings& settings, long long seed, int node_count,
+                             Phase phase = Phase::kMain);
 
 }  // namespace approxgap

@@ -42,17 +42,7 @@ class Ackley final : public Target {
   }
 
   // One period of the ripple each, with the cone at a corner.
-  [[nodiscard]] std::vector<Box> pieces() const override {
-    std::vector<Box> boxes{domain().box};
-    for (int split = 0; split < 3 * dimensions_; ++split) {
-      std::vector<Box> finer;
-      for (const Box& box : boxes) {
-        for (const Box& half : box.halves(split % dimensions_)) finer.push_back(half);
-      }
-      boxes = std::move(finer);
-    }
-    return boxes;
-  }
+  [[nodiscard]] std::vector<Box> pieces() const override { return domain().box.evenly_cut(3); }
 
  private:
   int dimensions_;

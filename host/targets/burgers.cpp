@@ -37,16 +37,6 @@ void divide(const Box& box, std::span<const ChebyshevPanel*> panels, double leas
   divide(box.halves(axis)[1], {upper, panels.end()}, least_volume, pieces);
 }
 
-// Gives a failure of `check` the key that is to blame.
-template <class Check>
-auto blaming(const std::string& key, const Check& check) {
-  try {
-    return check();
-  } catch (const BadInput& error) {
-    throw BadValue(key, error.what());
-  }
-}
-
 burgers::Problem problem_of(const Settings& settings) {
   burgers::Problem problem{settings.real("mu"),      settings.real("nu"),
                            settings.text("initial"), settings.real("x_min"),

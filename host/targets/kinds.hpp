@@ -9,9 +9,10 @@ TargetKind step_kind();
 TargetKind burgers_kind();
 TargetKind ackley_kind();
 TargetKind cantor_kind();
+TargetKind expression_kind();
 
 inline std::vector<TargetKind> built_in_targets() {
-  return {step_kind(), burgers_kind(), ackley_kind(), cantor_kind()};
+  return {step_kind(), burgers_kind(), ackley_kind(), cantor_kind(), expression_kind()};
 }
 
 }  // namespace approxgap

@@ -7,6 +7,7 @@
 
 #include "host/train/initialise.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/lm_trainer.hpp"
 #include "kernels/math/random.hpp"
 
 namespace approxgap {
@@ -15,6 +16,7 @@ namespace {
 constexpr int kTrialSteps = 3;
 constexpr int kTrialModels = 2;
 constexpr int kLargestTrialBatch = 17000;  // enough for every kernel to divide it
+constexpr double kLmTrialWork = 1e10;      // more than a fused kernel takes on
 
 // A mismatch, as the distance between two vectors over the length of the expected one.
 class Comparison {
@@ -51,6 +53,12 @@ std::shared_ptr<const Dataset> trial_data(int inputs, int count) {
   return std::make_shared<Dataset>(inputs, columns);
 }
 
+// The user's own format may overflow on the trial's data. These take the same paths in the code.
+NumberFormat trial_format(NumberFormat real) {
+  if (real.is_fp64()) return real;
+  return real.can_round_twice() ? NumberFormat{30, 9} : fp32_format();
+}
+
 // Mild settings: with the user's, Adam's tiny eps would blow a rounding error up to a whole step.
 std::vector<Model> trial_models(const Shape& shape, const TrainingSettings& real) {
   TrainingSettings settings{.optimizer = real.optimizer,
@@ -62,11 +70,20 @@ std::vector<Model> trial_models(const Shape& shape, const TrainingSettings& real
                             .beta1 = 0.5,
                             .beta2 = 0.5,
                             .eps = 1,
-                            .weight_decay = 1e-4};
-  const auto data = trial_data(shape.inputs, settings.batch + 37);
+                            .weight_decay = 1e-4,
+                            .format = trial_format(real.format),
+                            .round_state = real.round_state};
+  int nodes = settings.batch + 37;
+  if (real.optimizer == Optimizer::kLm) {
+    const double affordable = std::max(300.0, kLmTrialWork / std::pow(shape.parameter_count(), 2));
+    nodes = settings.batch = static_cast<int>(std::min<double>(settings.batch, affordable));
+    if (shape.parameter_count() > kMostSharingLmParameters) settings.steps = 1;
+  }
+  const auto data = trial_data(shape.inputs, nodes);
   std::vector<Model> models;
   for (; settings.seed < kTrialModels; ++settings.seed) {
-    models.push_back({settings, data, initial_state(shape, {.seed = settings.seed})});
+    models.push_back(
+        {settings, data, initial_state(shape, {.seed = settings.seed, .format = settings.format})});
   }
   return models;
 }
@@ -116,18 +133,19 @@ class CheckedBackend final : public Backend {
   [[nodiscard]] int concurrent_groups() const override { return backend_->concurrent_groups(); }
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
-                                           int batch) const override {
-    return backend_->choose_kernel(shape, precision, batch);
+                                           const TrainingSettings& settings) const override {
+    return backend_->choose_kernel(shape, precision, settings);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
     const TrainingSettings& settings = models.front().settings;
-    const KernelChoice kernel = choose_kernel(shape, precision, settings.batch);
+    const KernelChoice kernel = choose_kernel(shape, precision, settings);
     const std::string subject =
-        fmt::format("the {} kernel ({}, {}, {}, layout {}, {} models) on {}", kernel.name,
-                    shape.describe(), kPrecisionNames.at(static_cast<int>(precision)),
-                    settings.optimizer == Optimizer::kAdam ? "adam" : "sgd", kernel.batch_layout,
+        fmt::format("the {} kernel ({}, {} of {} bits, {}, layout {}, {} models) on {}",
+                    kernel.name, shape.describe(), kPrecisionNames.at(static_cast<int>(precision)),
+                    trial_format(settings.format).significand_bits,
+                    kOptimizerNames[static_cast<int>(settings.optimizer)], kernel.batch_layout,
                     models.size(), device());
     once(subject, [&] { check_training(subject, shape, precision, settings, models.size()); });
     return backend_->load(shape, precision, models);

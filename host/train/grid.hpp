@@ -5,7 +5,7 @@
 
 #include "host/measure/network.hpp"
 #include "host/study/study.hpp"
-#include "host/targets/target.hpp"
+#include "host/study/sweep_keys.hpp"
 #include "kernels/dataset.hpp"
 
 namespace approxgap {
@@ -18,16 +18,27 @@ struct Grid {
   Point spacing{};
   double offset = 0;  // along the spatial axes
   bool normalize = true;
+  Sampling sampling = Sampling::kUniform;
 
   static Grid of(const Run& run, const Domain& domain);
 
+  // Of the uniform lattice. Every sampling ends with about as many nodes.
   [[nodiscard]] std::vector<double> nodes(const Domain& domain, int axis) const;
+  [[nodiscard]] int node_count(const Domain& domain) const;
 
   friend bool operator<(const Grid& a, const Grid& b) {
-    return std::tie(a.spacing, a.offset, a.normalize) < std::tie(b.spacing, b.offset, b.normalize);
+    return std::tie(a.spacing, a.offset, a.normalize, a.sampling) <
+           std::tie(b.spacing, b.offset, b.normalize, b.sampling);
   }
 };
 
+// For adaptive sampling, the half of the nodes that it starts from.
 Dataset sample_target(const Target& target, const Grid& grid, const Scaling& scaling);
+
+// Appends a row for each point: its scaled coordinates, then its scaled value.
+void append_rows(const Target& target, const Scaling& scaling, std::span<const Point> points,
+                 std::vector<double>& rows);
+
+Dataset with_rows(const Dataset& data, std::span<const double> rows);
 
 }  // namespace approxgap

@@ -1,5 +1,6 @@
 #include "host/train/initialise.hpp"
 
+#include "host/train/level_sets.hpp"
 #include "kernels/math/random.hpp"
 
 namespace approxgap {
@@ -7,6 +8,9 @@ namespace {
 
 // The steepest slope of a spread unit, across a domain of [-1, 1].
 constexpr double kFirstLayerSlope = 2;
+
+// What one stage leaves oscillates faster than what it was given.
+constexpr double kLaterStageGain = 5;
 
 double max_slope(Activation activation) {
   return visit_activation(activation, [](auto type) { return decltype(type)::kMaxSlope; });
@@ -23,11 +27,12 @@ class Initialiser {
 
   std::vector<double> run() && {
     const std::vector<Layer> layers = shape_.layers();
-    if (how_.scheme != "spread") {
+    if (how_.scheme != "spread" && how_.scheme != "level_sets") {
       for (const Layer& layer : layers) draw_layer(layer, how_.scale * classic_deviation(layer), 0);
       return std::move(parameters_);
     }
     spread_first_layer(layers.front());
+    if (how_.scheme == "level_sets") follow_level_sets(layers.front());
     // Later layers start centred on their transitions and pass signals on at about their size.
     const double gain = (shape_.activation == Activation::kRelu ? std::sqrt(2.0) : 1) /
                         max_slope(shape_.activation);
@@ -41,7 +46,17 @@ class Initialiser {
  private:
   // Uniform on (-1, 1); each parameter has its own draw.
   [[nodiscard]] double draw(int parameter) const {
-    return 2 * random_uniform(how_.seed, RandomPurpose::kWeights, parameter) - 1;
+    return 2 * uniform(RandomPurpose::kWeights, parameter) - 1;
+  }
+
+  [[nodiscard]] double uniform(RandomPurpose purpose, int index) const {
+    return random_uniform(how_.seed, purpose,
+                          (static_cast<std::uint64_t>(how_.stage) << 32) + index);
+  }
+
+  [[nodiscard]] double spread_steepness() const {
+    return how_.scale * (how_.stage > 0 ? kLaterStageGain : 1) * kFirstLayerSlope /
+           max_slope(shape_.activation);
   }
 
   [[nodiscard]] double classic_deviation(const Layer& layer) const {
@@ -62,20 +77,46 @@ class Initialiser {
 
   // Each unit faces a random way, and has its transition in its own slice of the domain.
   void spread_first_layer(const Layer& layer) {
-    const double steepness = how_.scale * kFirstLayerSlope / max_slope(shape_.activation);
     for (int unit = 0; unit < layer.outputs; ++unit) {
       const int first = unit * (layer.inputs + 1);
       const int bias = first + layer.inputs;
       double length = 0;
       for (int p = first; p < bias; ++p) length = std::hypot(length, draw(p));
+      Point weights{};
+      for (int p = first; p < bias; ++p) weights[p - first] = spread_steepness() * draw(p) / length;
       const double position = (2 * unit + 1 + draw(bias)) / layer.outputs - 1;
-      parameters_[bias] = std::copysign(steepness, draw(first)) * position;
-      for (int axis = 0; axis < layer.inputs; ++axis) {
-        const double weight = steepness * draw(first + axis) / length * 2 / how_.inputs.width(axis);
-        parameters_[first + axis] = weight;
-        parameters_[bias] -= weight * how_.inputs.middle(axis);
-      }
+      place_unit(unit, weights, std::copysign(spread_steepness(), draw(first)) * position);
     }
+  }
+
+  // Every other unit moves onto a level set of the values, faces across it, and is as steep.
+  void follow_level_sets(const Layer& layer) {
+    const int levels = ceil_div(layer.outputs, 2);
+    for (int level = 0; level < levels; ++level) {
+      const auto start =
+          static_cast<int>(uniform(RandomPurpose::kLevels, level) * how_.data->size());
+      const auto crossing = find_crossing(*how_.data, how_.inputs, (level + 0.5) / levels, start);
+      if (!crossing) return;
+      const double steepness =
+          std::max(spread_steepness(), crossing->slope / max_slope(shape_.activation));
+      Point weights{};
+      double bias = 0;
+      for (int axis = 0; axis < layer.inputs; ++axis) {
+        weights[axis] = steepness * crossing->normal[axis];
+        bias -= weights[axis] * crossing->place[axis];
+      }
+      place_unit(2 * level, weights, bias);
+    }
+  }
+
+  // From a first-layer unit on [-1, 1] along each axis.
+  void place_unit(int unit, const Point& weights, double bias) {
+    double* own = parameters_.data() + unit * (shape_.inputs + 1);
+    for (int axis = 0; axis < shape_.inputs; ++axis) {
+      own[axis] = weights[axis] * 2 / how_.inputs.width(axis);
+      bias -= own[axis] * how_.inputs.middle(axis);
+    }
+    own[shape_.inputs] = bias;
   }
 
   const Shape& shape_;
@@ -87,7 +128,12 @@ class Initialiser {
 
 ModelState initial_state(const Shape& shape, const Initialisation& how) {
   const std::vector<double> zeros(shape.parameter_count());
-  return {Initialiser(shape, how).run(), zeros, zeros, {}};
+  ModelState state{Initialiser(shape, how).run(), zeros, zeros, {}};
+  // A later stage starts by changing nothing.
+  if (how.stage > 0)
+    std::fill(state.parameters.begin() + shape.layers().back().offset, state.parameters.end(), 0.0);
+  for (double& value : state.parameters) value = round_to_format(value, how.format);
+  return state;
 }
 
 }  // namespace approxgap

@@ -1,40 +1,39 @@
 #include "kernels/cpu/cpu_backend.hpp"
 
-#include <hwy/aligned_allocator.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
 #include <limits>
-#include <new>
 #include <stdexcept>
 
+#include "kernels/cpu/aligned.hpp"
 #include "kernels/cpu/isa_kernels.hpp"
+#include "kernels/cpu/pass_trainers.hpp"
+#include "kernels/lm_trainer.hpp"
 
 namespace approxgap {
 namespace {
 
+using cpu::aligned_zeros;
+
 struct InstructionSet {
   std::string name;
   const cpu::IsaKernels* kernels;
+  const cpu::PassKernels* pass_kernels;
 };
 
 std::vector<InstructionSet> detect_instruction_sets() {
   std::vector<InstructionSet> sets;
 #if HWY_ARCH_X86_64
   const auto targets = hwy::SupportedTargets();
-  if ((targets & HWY_AVX3) != 0) sets.push_back({"avx512", &cpu::avx512::kKernels});
-  if ((targets & HWY_AVX2) != 0) sets.push_back({"avx2", &cpu::avx2::kKernels});
+  if ((targets & HWY_AVX3) != 0)
+    sets.push_back({"avx512", &cpu::avx512::kKernels, &cpu::avx512::kPassKernels});
+  if ((targets & HWY_AVX2) != 0)
+    sets.push_back({"avx2", &cpu::avx2::kKernels, &cpu::avx2::kPassKernels});
 #endif
-  sets.push_back({HWY_ARCH_ARM_A64 ? "neon" : "baseline", &cpu::baseline::kKernels});
+  sets.push_back({HWY_ARCH_ARM_A64 ? "neon" : "baseline", &cpu::baseline::kKernels,
+                  &cpu::baseline::kPassKernels});
   return sets;
-}
-
-template <class T>
-hwy::AlignedFreeUniquePtr<T[]> aligned_zeros(std::size_t count) {
-  auto memory = hwy::AllocateAligned<T>(count);
-  if (!memory) throw std::bad_alloc();
-  std::fill_n(memory.get(), count, T(0));
-  return memory;
 }
 
 int narrow_width(const cpu::IsaKernels& kernels, const Shape& shape, Precision precision) {
@@ -160,11 +159,11 @@ class CpuTrainer final : public Trainer {
   std::span<Model> models_;
   std::ptrdiff_t padded_;
   int operand_bits_;
-  hwy::AlignedFreeUniquePtr<T[]> rounded_;
+  cpu::Aligned<T> rounded_;
   int narrow_width_;
-  hwy::AlignedFreeUniquePtr<T[]> lane_sums_;
-  hwy::AlignedFreeUniquePtr<T[]> rows_;
-  hwy::AlignedFreeUniquePtr<T[]> arrays_;
+  cpu::Aligned<T> lane_sums_;
+  cpu::Aligned<T> rows_;
+  cpu::Aligned<T> arrays_;
 };
 
 class CpuBackend final : public Backend {
@@ -176,12 +175,20 @@ class CpuBackend final : public Backend {
   [[nodiscard]] int concurrent_groups() const override { return std::numeric_limits<int>::max(); }
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
-                                           int /*batch*/) const override {
+                                           const TrainingSettings& settings) const override {
+    if (settings.optimizer == Optimizer::kLm) {
+      return {.name = "lm", .alone = shape.parameter_count() > kMostSharingLmParameters};
+    }
+    if (precision == Precision::kEmulated) return {.name = "rounded"};
     return {.name = narrow_width(*set_.kernels, shape, precision) > 0 ? "narrow" : "tiled"};
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
+    if (models.front().settings.optimizer == Optimizer::kLm)
+      return cpu::make_cpu_lm_trainer(*set_.pass_kernels, shape, models);
+    if (precision == Precision::kEmulated)
+      return cpu::make_rounded_trainer(*set_.pass_kernels, shape, models);
     return visit_precision(precision, [&](auto type) -> std::unique_ptr<Trainer> {
       return std::make_unique<CpuTrainer<decltype(type)>>(*set_.kernels, shape, precision, models);
     });

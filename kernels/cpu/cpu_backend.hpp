@@ -11,7 +11,7 @@ namespace approxgap {
 // The instruction sets that this processor runs, fastest first.
 std::vector<std::string> supported_instruction_sets();
 
-// Each call works on the calling thread alone: the host runs one model on each core.
+// The host runs one model on each core. Only Levenberg-Marquardt also uses the idle ones.
 std::unique_ptr<Backend> make_cpu_backend();
 std::unique_ptr<Backend> make_cpu_backend(const std::string& instruction_set);
 

@@ -73,7 +73,33 @@ APPROXGAP_LANEWISE(if_positive(const Lanes<T, kCount>& test, const Lanes<T, kCou
 APPROXGAP_LANEWISE(low_bits_as_exponent(const Lanes<T, kCount>& a),
                    hn::BitCast(Tag<T>(), hn::ShiftLeft<kMantissaBits<T>>(hn::BitCast(
                                              hn::RebindToUnsigned<Tag<T>>(), a.part[k]))))
+APPROXGAP_LANEWISE(nearest_whole(const Lanes<T, kCount>& a), hn::Round(a.part[k]))
+APPROXGAP_LANEWISE(magnitude(const Lanes<T, kCount>& a), hn::Abs(a.part[k]))
+APPROXGAP_LANEWISE(and_bits(const Lanes<T, kCount>& a, const V& b), hn::And(a.part[k], b.part[k]))
+APPROXGAP_LANEWISE(xor_bits(const Lanes<T, kCount>& a, const V& b), hn::Xor(a.part[k], b.part[k]))
 #undef APPROXGAP_LANEWISE
+
+template <int kCount, class V = Lanes<double, kCount>>
+APPROXGAP_INLINE Lanes<double, kCount> fused_mul_add(const Lanes<double, kCount>& a, const V& b,
+                                                     const V& c) {
+  if constexpr (HWY_NATIVE_FMA) return mul_add(a, b, c);
+  double lanes[3][kCount * kLanes<double>];
+  a.store(lanes[0]);
+  b.store(lanes[1]);
+  c.store(lanes[2]);
+  for (int k = 0; k < kCount * kLanes<double>; ++k)
+    lanes[0][k] = approxgap::fused_mul_add(lanes[0][k], lanes[1][k], lanes[2][k]);
+  return V::load(lanes[0]);
+}
+
+// Positive in the first `count` lanes alone.
+template <class T, int kCount>
+APPROXGAP_INLINE Lanes<T, kCount> first_lanes(int count) {
+  Lanes<T, kCount> index;
+  for (int k = 0; k < kCount; ++k)
+    index.part[k] = hn::Iota(Tag<T>(), static_cast<T>(k * kLanes<T>));
+  return Lanes<T, kCount>(static_cast<T>(count)) - index;
+}
 
 template <class T, int kCount>
 APPROXGAP_INLINE Lanes<T, kCount> quotient(Lanes<T, kCount> dividend, Lanes<T, kCount> divisor) {

@@ -78,8 +78,10 @@ class NarrowGradient {
       if (l == 1) break;
       offset -= kLayerParameters;
       units -= kWidth * kUnit;
+      scale_by_slopes(parameters + offset, kWidth, units, kUnit, layer);
       backpropagate(parameters + offset, layer, units, lane_sums + offset * kLanes<T>);
     }
+    scale_by_slopes(parameters, inputs, nodes, job.node_stride, layer);
     for (int i = 0; i < inputs; ++i) {
       add_column(layer, V::load(nodes + i * job.node_stride), lane_sums + i * kLanes<T>, inputs);
     }
@@ -99,6 +101,17 @@ class NarrowGradient {
       APPROXGAP_UNROLL_FULLY
       for (int o = 0; o < kOutputs; ++o)
         sums[o] = mul_add(V(weights[o * (inputs + 1) + i]), input, sums[o]);
+    }
+  }
+
+  // Forms a layer's sums again, if the activation's derivative needs them.
+  template <class V>
+  APPROXGAP_INLINE static void scale_by_slopes(const T* weights, int inputs, const T* values,
+                                               std::ptrdiff_t stride, V (&deltas)[kWidth]) {
+    if constexpr (Act::kNeedsInput) {
+      V sums[kWidth];
+      weighted_sums(weights, inputs, values, stride, sums);
+      for (int o = 0; o < kWidth; ++o) deltas[o] = deltas[o] * Act::slope(sums[o]);
     }
   }
 

@@ -56,6 +56,16 @@ struct Linear {
   }
 };
 
+// Forms a layer's sums again, for an activation whose derivative needs them.
+template <class Act>
+struct ScaleBySlope {
+  static constexpr bool kHasBias = true;
+  template <class V, class T>
+  APPROXGAP_INLINE static V finish(const V& sum, const T* replaced) {
+    return V::load(replaced) * Act::slope(sum);
+  }
+};
+
 // A unit's gradient takes the place of its output, which nothing needs afterwards.
 template <class Act>
 struct Backpropagate {

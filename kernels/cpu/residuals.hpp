@@ -18,10 +18,7 @@ class Residuals {
     using V = Lanes<T, kCount>;
     V residual = outputs - V::load(targets);
     if (samples < kCount * kLanes<T>) {
-      V index;
-      for (int k = 0; k < kCount; ++k)
-        index.part[k] = hn::Iota(Tag<T>(), static_cast<T>(k * kLanes<T>));
-      residual = if_positive(V(static_cast<T>(samples)) - index, residual, V(T(0)));
+      residual = if_positive(first_lanes<T, kCount>(samples), residual, V(T(0)));
     }
     squares_ = add_products(residual, residual, squares_);
     return residual * V(scale_);

@@ -43,6 +43,9 @@ struct TiledGradient {
     }
     for (int l = last; l >= 0; --l) {
       T* inputs = rows - span_of(layers[l]);
+      if constexpr (Act::kNeedsInput) {
+        if (l < last) forward<ScaleBySlope<Act>>(layers[l], job.operands, inputs, rows, vectors);
+      }
       round_rows(job, rows, layers[l].outputs, vectors);
       add_gradient(layers[l], rows, inputs, vectors, job.gradient);
       if (l > 0) backward<Act>(layers[l], job.operands, rows, inputs, vectors);

@@ -2,9 +2,11 @@
 // emulated one in the tests, which so cover the launchers as well as the kernels.
 #pragma once
 
+#include "kernels/cuda/device/rounded_train.hpp"
 #include "kernels/cuda/evaluator.hpp"
 #include "kernels/cuda/fused_trainer.hpp"
 #include "kernels/cuda/stepwise_trainer.hpp"
+#include "kernels/cuda/stream_equations.hpp"
 
 namespace approxgap::gpu {
 
@@ -19,21 +21,35 @@ class GpuBackend final : public Backend {
   [[nodiscard]] int concurrent_groups() const override { return kConcurrentGroups; }
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
-                                           int batch) const override {
-    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, batch);
-    const long long parameters = shape.parameter_count();
-    const long long scratch =
-        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : kernel.parts * parameters;
-    const long long fitting =
-        std::min(kGroupScratchValues / scratch, kGroupParameters / parameters);
-    return {kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
-            static_cast<int>(std::clamp(fitting, 1LL, kLargestGroup))};
+                                           const TrainingSettings& settings) const override {
+    const int count = shape.parameter_count();
+    const auto choice = [&](const char* name, int layout, long long scratch) {
+      const long long fitting = std::min(kGroupScratchValues / scratch, kGroupParameters / count);
+      return KernelChoice{name, layout, static_cast<int>(std::clamp(fitting, 1LL, kLargestGroup))};
+    };
+    if (settings.optimizer == Optimizer::kLm) {
+      if (!fits_fused_lm(device_->traits(), shape, settings.batch)) {
+        return {.name = "lm-cusolver", .alone = count > kMostSharingLmParameters};
+      }
+      return choice("lm-fused", 0, LmTrain::scratch_values(pass_rows(shape), count));
+    }
+    if (precision == Precision::kEmulated) {
+      return choice("rounded", 0, RoundedTrain::scratch_values(pass_rows(shape), count));
+    }
+    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch);
+    return choice(
+        kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
+        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : 1LL * kernel.parts * count);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
-    const KernelPlan kernel =
-        plan_kernel(device_->traits(), shape, precision, models.front().settings.batch);
+    const TrainingSettings& settings = models.front().settings;
+    if (settings.optimizer == Optimizer::kLm) return load_lm(shape, models);
+    if (precision == Precision::kEmulated) {
+      return std::make_unique<PassTrainer<Stream, RoundedTrain>>(*device_, shape, models);
+    }
+    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch);
     return visit_precision(precision, [&]<class T>(T /*type*/) -> std::unique_ptr<Trainer> {
       if (runs_in_one_block(device_->traits(), kernel, static_cast<int>(models.size()))) {
         return std::make_unique<FusedTrainer<Stream, T>>(*device_, kernel, models);
@@ -51,6 +67,16 @@ class GpuBackend final : public Backend {
   }
 
  private:
+  std::unique_ptr<Trainer> load_lm(const Shape& shape, std::span<Model> models) {
+    if (fits_fused_lm(device_->traits(), shape, models.front().settings.batch)) {
+      return std::make_unique<PassTrainer<Stream, LmTrain>>(*device_, shape, models);
+    }
+    std::vector<std::unique_ptr<NormalEquations>> equations;
+    for (Model& model : models)
+      equations.push_back(std::make_unique<StreamEquations<Stream>>(*device_, shape, model));
+    return make_lm_trainer(models, std::move(equations));
+  }
+
   static constexpr long long kLargestGroup = 1024;
   // Together these keep groups within about 1.5 GiB on the host and 4 GiB on the device.
   static constexpr int kConcurrentGroups = 16;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "kernels/cuda/device/lm_train.hpp"
 #include "kernels/cuda/device/narrow_train.hpp"
 #include "kernels/cuda/device/tensor_train.hpp"
 #include "kernels/shape.hpp"
@@ -102,6 +103,16 @@ inline KernelPlan plan_kernel(const GpuTraits& gpu, const Shape& shape, Precisio
     }
     return plan;
   });
+}
+
+// One multiprocessor has under a hundredth of the GPU's arithmetic. Past this much work, it is
+// slower than the dozens of launches that a step on the libraries takes.
+inline bool fits_fused_lm(const GpuTraits& gpu, const Shape& shape, int nodes) {
+  constexpr double kMostMultiplyAdds = 4e8;
+  constexpr int kMostNodes = 8192;
+  const int count = shape.parameter_count();
+  return gpu.architecture >= kTensorArchitecture && count <= kFusedLmParameters &&
+         nodes <= kMostNodes && 0.5 * count * count * nodes <= kMostMultiplyAdds;
 }
 
 // Going in parts costs three launches a step. That pays when a tile is long work, and there are

@@ -101,16 +101,20 @@ class LayeredGradient {
     stream_.multiply(gemm);
   }
 
-  void enqueue_forward(std::size_t l) {
+  void enqueue_sums(std::size_t l, const Rows<T>& outputs) {
     const Layer& layer = layers_[l];
-    const bool hidden = l + 1 < layers_.size();
-    const Rows<T> outputs = hidden ? inputs_[l + 1] : deltas_of(l);
     multiply(l, {.m = outputs.columns,
                  .n = layer.outputs,
                  .k = layer.inputs + 1,
                  .a = as_matrices(inputs_[l]),
                  .b = as_matrices(weights_, layer),
                  .c = as_matrices(outputs)});
+  }
+
+  void enqueue_forward(std::size_t l) {
+    const bool hidden = l + 1 < layers_.size();
+    const Rows<T> outputs = hidden ? inputs_[l + 1] : deltas_of(l);
+    enqueue_sums(l, outputs);
     if (!hidden) return;
     visit_activation(kernel_.shape.activation, [&](auto type) {
       for_each_entry(outputs, ActivateRows<T, decltype(type)>{outputs, bits_});
@@ -136,7 +140,12 @@ class LayeredGradient {
                  .b = as_matrices(weights_, layer, true),
                  .c = as_matrices(earlier)});
     visit_activation(kernel_.shape.activation, [&](auto type) {
-      for_each_entry(earlier, BackpropagateRows<T, decltype(type)>{earlier, inputs_[l], bits_});
+      Rows<T> units = inputs_[l];
+      if (type.kNeedsInput) {
+        units.data = deltas.data;  // which are no longer needed
+        enqueue_sums(l - 1, units);
+      }
+      for_each_entry(earlier, BackpropagateRows<T, decltype(type)>{earlier, units, bits_});
     });
   }
 

@@ -9,7 +9,14 @@
 
 namespace approxgap {
 
-enum class RandomPurpose : std::uint32_t { kWeights, kBatches, kShuffle, kQuadrature };
+enum class RandomPurpose : std::uint32_t {
+  kWeights,
+  kBatches,
+  kShuffle,
+  kQuadrature,
+  kNodes,
+  kLevels
+};
 
 // Uniform on (0, 1), from 52 bits of Philox4x32-10.
 APPROXGAP_INLINE double random_uniform(std::uint64_t seed, RandomPurpose purpose,

@@ -83,7 +83,8 @@ APPROXGAP_INLINE V unseen_after_activation(const Trace<V>& sum) {
   low = low - (inherited + overshoot);
   high = high + (inherited + overshoot);
 
-  const V swing = Act::apply(high) - Act::apply(low);
+  const V swing =
+      Act::kIsMonotone ? Act::apply(high) - Act::apply(low) : smaller(high - low, splat<V>(2));
   if constexpr (Act::kHasKink) {
     const V corner = mul_add(splat<V>(kWidestNodeGap / 4), spread, overshoot);
     return smaller(swing, inherited + smaller(corner, larger(-low, zero)));

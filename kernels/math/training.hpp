@@ -1,11 +1,11 @@
 // The plain data of one model's training, the same on every device.
 #pragma once
 
-#include "kernels/math/scalar.hpp"
+#include "kernels/math/number_format.hpp"
 
 namespace approxgap {
 
-enum class Optimizer { kSgd, kAdam };
+enum class Optimizer { kSgd, kAdam, kLm };
 enum class Schedule { kConstant, kCosine, kLinear, kExponential };
 
 struct TrainingSettings {
@@ -21,6 +21,12 @@ struct TrainingSettings {
   double beta2 = 0;
   double eps = 0;
   double weight_decay = 0;
+
+  // For emulated precisions and Levenberg-Marquardt, the network's arithmetic.
+  NumberFormat format = {};
+  bool round_state = false;  // the optimiser's state and the sums over the batch too
+
+  long long pause_at = 1LL << 62;  // a step that is not passed, though the schedule goes on
 };
 
 // The training curve has this many bins of equally many steps.
@@ -29,6 +35,8 @@ constexpr int kCurveBins = 40;
 struct Progress {
   long long steps_taken = 0;
   bool diverged = false;
+  bool converged = false;  // Levenberg-Marquardt finds no step that lowers the loss
+  double damping = 0;      // its lambda; 0 before the first step
   double loss_sums[kCurveBins] = {};
 };
 
@@ -37,7 +45,9 @@ APPROXGAP_INLINE int curve_bin(long long step, long long steps) {
 }
 
 APPROXGAP_INLINE long long steps_left(const TrainingSettings& settings, const Progress& progress) {
-  return progress.diverged ? 0 : settings.steps - progress.steps_taken;
+  if (progress.diverged || progress.converged) return 0;
+  return (settings.pause_at < settings.steps ? settings.pause_at : settings.steps) -
+         progress.steps_taken;
 }
 
 // What one step needs that does not depend on the weights.

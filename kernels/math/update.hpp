@@ -50,4 +50,28 @@ APPROXGAP_INLINE void update(ParameterState<V>& state, const V& loss_gradient,
   state.value = mul_add(V(-plan.rate), direction, state.value);
 }
 
+// What an emulated precision keeps its moments and its sums over the batch in.
+APPROXGAP_INLINE NumberFormat state_format(const TrainingSettings& settings) {
+  const NumberFormat format = settings.format;
+  if (settings.round_state) return format;
+  const bool fits = format.significand_bits <= fp32_format().significand_bits &&
+                    format.exponent_bits <= fp32_format().exponent_bits;
+  return fits ? fp32_format() : NumberFormat{};
+}
+
+// From the sum of the samples' gradients. There is no wider copy of the weights.
+template <class V>
+APPROXGAP_INLINE ParameterState<V> updated_in_format(const ParameterState<V>& before,
+                                                     const V& gradient_sum,
+                                                     const TrainingSettings& settings,
+                                                     const StepPlan<double>& plan) {
+  const NumberFormat format = state_format(settings);
+  ParameterState<Rounded<V>> state{
+      {before.value, format}, {before.first_moment, format}, {before.second_moment, format}};
+  update(state, Rounded<V>(gradient_sum, format) / Rounded<V>(settings.batch),
+         make_update_rule<double>(settings), plan);
+  return {round_to_format(state.value.value, settings.format), state.first_moment.value,
+          state.second_moment.value};
+}
+
 }  // namespace approxgap

@@ -22,14 +22,14 @@ class EmulatedBackend final : public Backend {
   [[nodiscard]] int concurrent_groups() const override { return without_.concurrent_groups(); }
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
-                                           int batch) const override {
-    return (has_tensor_kernel(shape) ? with_tensor_cores_ : without_)
-        .choose_kernel(shape, precision, batch);
+                                           const TrainingSettings& settings) const override {
+    return (has_tensor_kernel(shape, settings) ? with_tensor_cores_ : without_)
+        .choose_kernel(shape, precision, settings);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
-    return (has_tensor_kernel(shape) ? with_tensor_cores_ : without_)
+    return (has_tensor_kernel(shape, models.front().settings) ? with_tensor_cores_ : without_)
         .load(shape, precision, models);
   }
 
@@ -41,8 +41,9 @@ class EmulatedBackend final : public Backend {
   }
 
  private:
-  static bool has_tensor_kernel(const Shape& shape) {
-    return std::ranges::count(emulated_tensor_shapes(), shape) > 0;
+  static bool has_tensor_kernel(const Shape& shape, const TrainingSettings& settings) {
+    return settings.optimizer == Optimizer::kLm ||
+           std::ranges::count(emulated_tensor_shapes(), shape) > 0;
   }
 
   EmulatedGpu with_tensor_cores_;

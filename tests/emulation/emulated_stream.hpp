@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
 
 #include "kernels/cuda/gemm.hpp"
 #include "kernels/cuda/kernel_policy.hpp"
@@ -49,6 +50,52 @@ class EmulatedStream {
   template <class T>
   using Buffer = std::unique_ptr<T[]>;
   using Graph = std::function<void()>;
+
+  // The lower triangles of column-major matrices, as in LAPACK.
+  class Solver {
+   public:
+    explicit Solver(const EmulatedStream& stream) : error_(stream.emulation_.product_error) {}
+
+    void add_gram(const double* matrix, int rows, int columns, double* gram,
+                  bool accumulate) const {
+      for (int j = 0; j < columns; ++j) {
+        for (int i = j; i < columns; ++i) {
+          const double sum = std::inner_product(matrix + i * rows, matrix + (i + 1) * rows,
+                                                matrix + j * rows, 0.0);
+          gram[j * columns + i] =
+              (1 + (i - j) * error_) * sum + (accumulate ? gram[j * columns + i] : 0);
+        }
+      }
+    }
+
+    static bool factor(double* matrix, int size, int stride) {
+      for (int j = 0; j < size; ++j) {
+        double* column = matrix + j * stride;
+        for (int k = 0; k < j; ++k) {
+          for (int i = j; i < size; ++i)
+            column[i] -= matrix[k * stride + i] * matrix[k * stride + j];
+        }
+        if (!(column[j] > 0)) return false;
+        const double root = std::sqrt(column[j]);
+        for (int i = j; i < size; ++i) column[i] /= root;
+      }
+      return true;
+    }
+
+    static void solve(const double* factor, int size, int stride, double* vector) {
+      for (int j = 0; j < size; ++j) {
+        vector[j] /= factor[j * stride + j];
+        for (int i = j + 1; i < size; ++i) vector[i] -= factor[j * stride + i] * vector[j];
+      }
+      for (int j = size - 1; j >= 0; --j) {
+        for (int i = j + 1; i < size; ++i) vector[j] -= factor[j * stride + i] * vector[i];
+        vector[j] /= factor[j * stride + j];
+      }
+    }
+
+   private:
+    double error_;
+  };
 
   explicit EmulatedStream(const Device& device) : emulation_(device.emulation) {}
 

@@ -21,15 +21,16 @@ struct FusedShape {
 // and two samples for each thread.
 using NarrowShapes =
     std::tuple<FusedShape<Activation::kSigmoid, 1, 1>, FusedShape<Activation::kSigmoid, 2, 4, 4>,
-               FusedShape<Activation::kTanh, 1, 10>, FusedShape<Activation::kRelu, 3, 7, 2, 4, 1>,
-               FusedShape<Activation::kRelu, 2, 3, 5, 2>, FusedShape<Activation::kTanh, 2, 16, 16>,
+               FusedShape<Activation::kSigmoidByTanh, 1, 10>,
+               FusedShape<Activation::kRelu, 3, 7, 2, 4, 1>,
+               FusedShape<Activation::kSine, 2, 3, 5, 2>, FusedShape<Activation::kTanh, 2, 16, 16>,
                FusedShape<Activation::kTanh, 3, 8, 8, 8, 8, 8, 8, 8, 8>>;
 
 // Widths on, next to and between the edges of fragments, with four warps and with eight.
 using TensorShapes =
     std::tuple<FusedShape<Activation::kRelu, 2, 20, 7>, FusedShape<Activation::kSigmoid, 1, 33, 16>,
                FusedShape<Activation::kTanh, 2, 64, 64>,
-               FusedShape<Activation::kTanh, 3, 15, 100, 24>>;
+               FusedShape<Activation::kSine, 3, 15, 100, 24>>;
 
 template <class Shapes>
 std::vector<Shape> list() {
@@ -63,7 +64,7 @@ void EmulatedStream::launch_fused(const gpu::KernelPlan& kernel, int blocks,
       if (kernel.precision == Precision::kTf32)
         return launch(blocks, typename Each::template Tensor<T, kTf32Bits>{arguments},
                       kernel.threads);
-      if (kernel.precision == Precision::kBf16)
+      if (kernel.precision == Precision::kBf16Mixed)
         return launch(blocks, typename Each::template Tensor<T, kBf16Bits>{arguments},
                       kernel.threads);
     }

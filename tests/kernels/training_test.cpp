@@ -75,7 +75,7 @@ TEST_P(Training, ABatchOfSeveralLayeredTilesMatchesTheOracle) {
 TEST_P(Training, MixedPrecisionsRoundTheOperandsOfProducts) {
   for (const Shape& shape :
        {kMiddle, Shape{1, {33, 16}, Activation::kSigmoid}, Shape{2, {900, 2}, Activation::kTanh}}) {
-    for (const Precision precision : {Precision::kTf32, Precision::kBf16}) {
+    for (const Precision precision : {Precision::kTf32, Precision::kBf16Mixed}) {
       TrainingSettings settings = mild_settings(130);
       settings.steps = 1;
       const Model model = random_model(shape, settings, 200);
@@ -163,7 +163,7 @@ TEST(CpuTraining, EveryWidthOfTheStraightLineKernelMatchesTheOracle) {
       const Shape shape{1 + trial / 16, std::vector(1 + trial % 5, 1 + trial % 8),
                         static_cast<Activation>(trial % kActivationCount)};
       const int widest = instruction_set == "avx512" || instruction_set == "neon" ? 8 : 4;
-      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, 1).name,
+      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, {}).name,
                 shape.widest_layer() <= widest ? "narrow" : "tiled");
       expect_like_oracle(*cpu, shape, trial < 24 ? Precision::kFp32 : Precision::kFp64,
                          random_model(shape, mild_settings(1 + 7 * trial, trial), 400));

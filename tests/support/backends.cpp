@@ -48,7 +48,7 @@ std::shared_ptr<const Dataset> random_dataset(int inputs, int count) {
 
 Model random_model(const Shape& shape, const TrainingSettings& settings, int node_count) {
   return {settings, random_dataset(shape.inputs, node_count),
-          initial_state(shape, {.scale = 0.5, .seed = settings.seed})};
+          initial_state(shape, {.scale = 0.5, .seed = settings.seed, .format = settings.format})};
 }
 
 std::vector<Model> train(Backend& backend, const Shape& shape, Precision precision,

@@ -12,11 +12,13 @@ using Vector = std::vector<double>;
 
 double activate(Activation activation, double z) {
   if (activation == Activation::kRelu) return z > 0 ? z : 0;
+  if (activation == Activation::kSine) return std::sin(z);
   return activation == Activation::kTanh ? std::tanh(z) : 1 / (1 + std::exp(-z));
 }
 
 double derivative(Activation activation, double z) {
   if (activation == Activation::kRelu) return z > 0 ? 1 : 0;
+  if (activation == Activation::kSine) return std::cos(z);
   if (activation == Activation::kTanh) return std::pow(std::cosh(z), -2);
   return 0.25 * std::pow(std::cosh(z / 2), -2);
 }
@@ -30,7 +32,8 @@ double rounded(double value, int bits) {
 
 // A mixed precision has only the rounded output to take the derivative from.
 double derivative(Activation activation, double z, int bits) {
-  if (bits == 0 || activation == Activation::kRelu) return derivative(activation, z);
+  if (bits == 0 || activation == Activation::kRelu || activation == Activation::kSine)
+    return derivative(activation, z);
   const double output = rounded(activate(activation, z), bits);
   return activation == Activation::kTanh ? 1 - output * output : output * (1 - output);
 }

@@ -4,6 +4,7 @@ const FLOOR = "0.408 √dx, the sampling floor of a unit jump";
 const DX_AXIS = { title: "dx", log: true, ticksAtData: true };
 const ERROR_AXIS = { title: "L2 error", log: true };
 const VERDICTS = ["fitted", "spiked", "stalled", "diverged"];
+const BASELINES = ["linear", "spline", "chebyshev", "fourier"];
 const minima = data.minimum_attainable_error;
 
 function add(parent, tag, text, className) {
@@ -39,6 +40,11 @@ const floorLayer = (grids) => ({
 const dxColours = new Map(minima.map(({ dx }, index) =>
   [spacing(dx), vega.scale.scheme("viridis")(0.85 - (0.85 * index) / Math.max(1, minima.length - 1))]));
 
+function bestBaseline({ baselines }) {
+  const [best] = Object.entries(baselines).filter(([, value]) => value !== null).sort((a, b) => a[1] - b[1]);
+  return best ? `${error(best[1])} (${best[0]})` : "";
+}
+
 function describeSlope(slope) {
   if (!slope) return "none";
   const interval = slope.interval ? `${slope.interval.map((end) => end.toFixed(2)).join(" to ")}` : `no interval: ${slope.why_no_interval}`;
@@ -46,10 +52,10 @@ function describeSlope(slope) {
 }
 
 function heading() {
-  const { name, ...parameters } = data.target;
+  const name = data.target.expression ?? data.target.name;
   document.title = `approxgap: ${name}`;
   add(document.body, "h1", `Attainable L2 error: ${name}`);
-  add(document.body, "p", listed(parameters), "quiet");
+  add(document.body, "p", data.target_text, "quiet");
   const warn = (text) => add(document.body, "p", text, "warning");
   if (data.missing_runs) warn(`Incomplete: ${data.missing_runs} runs are missing. summary.json lists them.`);
   if (data.damaged_parts.length) warn(`Damaged, and left out: ${data.damaged_parts.join(", ")}`);
@@ -59,11 +65,12 @@ function heading() {
 function headline() {
   const element = section("Minimum attainable error",
     "The lowest attainable error over all configurations. Where the grid is the limit, it is the RMS of the " +
-    "runs that fitted their nodes; elsewhere it is the median of all runs.");
-  table(element, ["dx", "error", "error / √dx", "limit", "configuration"], minima.map((m) => [
-    spacing(m.dx), error(m.attainable_error),
+    "runs that fitted their nodes; elsewhere it is the median of all runs. Classical fits have that configuration's " +
+    "nodes and at most as many parameters.");
+  table(element, ["dx", "error", "relative", "error / √dx", "limit", "best classical", "configuration"], minima.map((m) => [
+    spacing(m.dx), error(m.attainable_error), error(m.relative_error),
     m.attainable_error === null ? "∞" : (m.attainable_error / Math.sqrt(m.dx)).toPrecision(3),
-    m.grid_limited ? "the grid" : "not the grid", m.label]));
+    m.grid_limited ? "the grid" : "not the grid", bestBaseline(m), m.label]));
 }
 
 function errorAgainstDx() {
@@ -87,10 +94,13 @@ function errorAgainstDx() {
 }
 
 function errorAgainstSize() {
-  const row = plots(section("Error against width and depth",
-    "The lowest attainable error among the configurations of each width, and of each depth."));
-  for (const [title, points] of [["width", data.by_width], ["depth (hidden layers)", data.by_depth]]) {
-    const rows = points.map((p) => ({ series: spacing(p.dx), x: p.size, y: p.error, tooltip: error(p.error) }));
+  const axes = [["width", data.by_width], ["depth (hidden layers)", data.by_depth], ["precision (significand bits)", data.by_precision]]
+    .filter(([, points]) => new Set(points.map((p) => p.size)).size > 1);
+  if (axes.length === 0) return;
+  const row = plots(section(`Error against ${axes.map(([title]) => title.split(" ")[0]).join(" and ")}`,
+    "The lowest attainable error among the configurations that share a value."));
+  for (const [title, points] of axes) {
+    const rows = points.map((p) => ({ series: spacing(p.dx), x: p.size, y: p.error, tooltip: `${error(p.error)}: ${p.label}` }));
     xyChart(row, {
       width: 380, x: { title, log: true, ticksAtData: true }, y: ERROR_AXIS, colours: dxColours, legendTitle: "dx",
       layers: [{ style: "line", rows }, { style: "dots", rows }],
@@ -98,27 +108,41 @@ function errorAgainstSize() {
   }
 }
 
-function showConfiguration(parent, { grids }) {
+function seriesChart(parent, grids, name, title, yTitle) {
+  const rows = (ends) => grids.flatMap((grid) => grid[name].map((p) => ({ series: spacing(grid.dx), x: p.step, ...ends(p) })));
+  xyChart(parent, {
+    title: `${title}: median and quartiles of the seeds`, x: { title: "step" }, y: { title: yTitle, log: true },
+    colours: dxColours, legendTitle: "dx",
+    layers: [{ style: "band", rows: rows((p) => ({ y: p.low, y2: p.high })) }, { style: "line", rows: rows((p) => ({ y: p.median })) }],
+  });
+}
+
+function showConfiguration(parent, { grids, parameters }) {
   parent.replaceChildren();
   const row = plots(parent);
   const runs = grids.flatMap((grid) => grid.points.map((point) => (
     { series: point.verdict, x: grid.dx, y: point.error, tooltip: `run ${point.run_id}` })));
+  const attainable = (series) => grids.map((grid) => ({ series, x: grid.dx, y: grid.attainable_error }));
   xyChart(row, {
-    title: "Each run", x: DX_AXIS, y: ERROR_AXIS, legendBelow: true,
+    title: "Each run", x: DX_AXIS, y: ERROR_AXIS, legendBelow: true, width: 480,
     colours: new Map([["fitted", PALETTE[0]], ["spiked", PALETTE[2]], ["stalled", PALETTE[1]], ["attainable", PALETTE[4]], [FLOOR, INK]]),
-    layers: [floorLayer(grids), { style: "cloud", rows: runs },
-      { style: "line", rows: grids.map((grid) => ({ series: "attainable", x: grid.dx, y: grid.attainable_error })) }],
+    layers: [floorLayer(grids), { style: "cloud", rows: runs }, { style: "line", rows: attainable("attainable") }],
   });
-  const curve = (ends) => grids.flatMap((grid) => grid.curve.map((p) => ({ series: spacing(grid.dx), x: p.step, ...ends(p) })));
-  xyChart(row, {
-    title: "Training curves: median and quartiles of the seeds", x: { title: "step" },
-    y: { title: "mean squared error of the batch", log: true }, colours: dxColours, legendTitle: "dx",
-    layers: [{ style: "band", rows: curve((p) => ({ y: p.low, y2: p.high })) }, { style: "line", rows: curve((p) => ({ y: p.median })) }],
-  });
-  table(parent, ["dx", "attainable", "median", "best of N", "N", "local slope", ...VERDICTS], grids.map((grid) => [
+  const classical = BASELINES.flatMap((series) => grids.map((grid) => ({ series, x: grid.dx, y: grid.baselines[series] })));
+  if (classical.some(({ y }) => y)) {
+    xyChart(row, {
+      title: `Classical fits on the same nodes, with up to ${parameters} parameters`, x: DX_AXIS, y: ERROR_AXIS, legendBelow: true,
+      colours: new Map([["network", INK], ...BASELINES.map((name, index) => [name, PALETTE[index]])]),
+      layers: [{ style: "dashes", rows: classical }, { style: "line", rows: attainable("network") },
+        { style: "dots", rows: [...classical, ...attainable("network")] }],
+    });
+  }
+  seriesChart(row, grids, "losses", "Training curves", "mean squared error of the batch");
+  seriesChart(row, grids, "norms", "Weights", "norm of the parameters");
+  table(parent, ["dx", "attainable", "median", "best of N", "N", "local slope", ...VERDICTS, "runaway weights"], grids.map((grid) => [
     spacing(grid.dx), `${error(grid.attainable_error)} (${grid.estimator === "rms" ? "RMS" : "median"})`,
     error(grid.median), error(grid.best_of_n), grid.runs, grid.local_slope?.value.toFixed(2) ?? "",
-    ...VERDICTS.map((verdict) => grid[verdict])]));
+    ...VERDICTS.map((verdict) => grid[verdict]), grid.runaway_weights]));
 }
 
 function oneConfiguration() {

@@ -35,6 +35,8 @@ struct CudaBlock {
         "{%0,%1,%2,%3};"
         : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
         : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#elif __CUDA_ARCH__ < 800
+    __trap();  // no policy chooses a kernel with these here
 #else
 #pragma unroll
     for (int k = 0; k < 4; ++k) {

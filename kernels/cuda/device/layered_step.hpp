@@ -84,12 +84,16 @@ struct ActivateRows {
 template <class T, class Act>
 struct BackpropagateRows {
   Rows<T> deltas;
-  Rows<T> units;
+  Rows<T> units;  // their sums if the activation needs those, else their outputs
   int operand_bits;
 
   APPROXGAP_INLINE void operator()(long long index) const {
     T& delta = deltas[index];
-    delta = round_operand(Act::backward(delta, units[index]), operand_bits);
+    if constexpr (Act::kNeedsInput) {
+      delta = round_operand(delta * Act::slope(units[index]), operand_bits);
+    } else {
+      delta = round_operand(Act::backward(delta, units[index]), operand_bits);
+    }
   }
 };
 

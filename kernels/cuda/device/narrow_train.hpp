@@ -164,6 +164,29 @@ struct NarrowTrain {
   APPROXGAP_INLINE static void run_layers(Block& block, Pass& pass, T (&inputs)[kIn][kSamples]) {
     const T* weights = pass.parameters + kOffset;
     T units[kOut][kSamples];
+    for_each_sum<kOut>(weights, inputs, [&](int o, int s, T sum) {
+      units[o][s] = sizeof...(kRest) == 0 ? sum : Act::apply(sum);
+    });
+    if constexpr (sizeof...(kRest) == 0) {
+      residuals_to_deltas(block, pass, units[0]);
+    } else {
+      run_layers<kOffset + kOut*(kIn + 1), kOut, kRest...>(block, pass, units);
+      if constexpr (Act::kNeedsInput) {
+        for_each_sum<kOut>(weights, inputs,
+                           [&](int o, int s, T sum) { units[o][s] *= Act::slope(sum); });
+      }
+    }
+    add_gradient<kOffset>(block, pass.sums, inputs, units);
+    if constexpr (kOffset > 0) {
+      // Makes the compiler load the weights again: kept from the forward pass, they spill.
+      block.warp_barrier();
+      backpropagate(weights, units, inputs);
+    }
+  }
+
+  template <int kOut, int kIn, class Visit>
+  APPROXGAP_INLINE static void for_each_sum(const T* weights, const T (&inputs)[kIn][kSamples],
+                                            const Visit& visit) {
     APPROXGAP_UNROLL
     for (int o = 0; o < kOut; ++o) {
       APPROXGAP_UNROLL
@@ -171,19 +194,8 @@ struct NarrowTrain {
         T sum = weights[o * (kIn + 1) + kIn];
         APPROXGAP_UNROLL
         for (int i = 0; i < kIn; ++i) sum = mul_add(weights[o * (kIn + 1) + i], inputs[i][s], sum);
-        units[o][s] = sizeof...(kRest) == 0 ? sum : Act::apply(sum);
+        visit(o, s, sum);
       }
-    }
-    if constexpr (sizeof...(kRest) == 0) {
-      residuals_to_deltas(block, pass, units[0]);
-    } else {
-      run_layers<kOffset + kOut*(kIn + 1), kOut, kRest...>(block, pass, units);
-    }
-    add_gradient<kOffset>(block, pass.sums, inputs, units);
-    if constexpr (kOffset > 0) {
-      // Makes the compiler load the weights again: kept from the forward pass, they spill.
-      block.warp_barrier();
-      backpropagate(weights, units, inputs);
     }
   }
 

@@ -16,6 +16,13 @@ APPROXGAP_INLINE constexpr int count_parameters() {
   }
 }
 
+// Every lane gets the sum.
+template <class Block, class T>
+APPROXGAP_INLINE T sum_over_warp(Block& block, T value) {
+  for (int mask = 1; mask < kWarpSize; mask *= 2) value += block.shuffle_xor(value, mask);
+  return value;
+}
+
 template <class T>
 struct DeviceModel {
   TrainingSettings settings;

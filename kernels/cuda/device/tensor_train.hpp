@@ -67,6 +67,17 @@ struct TensorLayer {
       next().load_weights(block, parameters + kOwnParameters, shared + kOwnValues);
   }
 
+  using BySample = Operand<T, 1, kUnitStride>;
+
+  template <class Block, class FromSum>
+  APPROXGAP_INLINE static void replace_outputs(Block& block, T* shared, const FromSum& from_sum) {
+    T* const outputs = shared + kOwnValues;
+    Product<kTensorTileSamples, kOut, kIn + 1, true>::run(
+        block, BySample{shared}, Operand<T, kWeightStride, 1>{shared + unit_values(kIn)}, from_sum,
+        [=](int sample, int unit, T value) { outputs[unit * kUnitStride + sample] = value; });
+    block.barrier();
+  }
+
   // Runs this layer and all later ones, forwards and back. A unit's gradient replaces its output.
   template <class Block, class AtOutput>
   APPROXGAP_INLINE static void run(Block& block, T* shared, T* gradient, bool accumulate,
@@ -74,22 +85,22 @@ struct TensorLayer {
     T* const inputs = shared;
     T* const outputs = shared + kOwnValues;
     const T* const weights = shared + unit_values(kIn);
-    using BySample = Operand<T, 1, kUnitStride>;
     using ByUnit = Operand<T, kUnitStride, 1>;
 
-    Product<kTensorTileSamples, kOut, kIn + 1, true>::run(
-        block, BySample{inputs}, Operand<T, kWeightStride, 1>{weights},
-        [](int /*sample*/, int /*unit*/, T sum) {
-          return kIsLast ? sum : round_operand(Act::apply(sum), kBits);
-        },
-        [=](int sample, int unit, T value) { outputs[unit * kUnitStride + sample] = value; });
-    block.barrier();
+    replace_outputs(block, shared, [](int /*sample*/, int /*unit*/, T sum) {
+      return kIsLast ? sum : round_operand(Act::apply(sum), kBits);
+    });
     if constexpr (kIsLast) {
       at_output(outputs);
     } else {
       next().run(block, outputs, gradient + kOwnParameters, accumulate, at_output);
     }
     block.barrier();
+    if constexpr (Act::kNeedsInput && !kIsLast) {
+      replace_outputs(block, shared, [=](int sample, int unit, T sum) {
+        return round_operand(outputs[unit * kUnitStride + sample] * Act::slope(sum), kBits);
+      });
+    }
 
     Product<kOut, kIn + 1, kTensorTileSamples, false>::run(
         block, ByUnit{outputs}, ByUnit{inputs},
@@ -102,7 +113,8 @@ struct TensorLayer {
       Product<kTensorTileSamples, kIn, kOut, true>::run(
           block, BySample{outputs}, Operand<T, 1, kWeightStride>{weights},
           [=](int sample, int input, T sum) {
-            return round_operand(Act::backward(sum, inputs[input * kUnitStride + sample]), kBits);
+            return round_operand(Act::backward(sum, inputs[input * kUnitStride + sample]),
+                                 Act::kNeedsInput ? 0 : kBits);
           },
           [=](int sample, int input, T value) { inputs[input * kUnitStride + sample] = value; });
     }

@@ -25,8 +25,7 @@ APPROXGAP_INLINE T warp_residuals_to_deltas(Block& block, T* outputs, const Outp
     squares = mul_add(residual, residual, squares);
     outputs[sample] = round_operand(residual * scale, row.operand_bits);
   }
-  for (int mask = 1; mask < kWarpSize; mask *= 2) squares += block.shuffle_xor(squares, mask);
-  return squares;
+  return sum_over_warp(block, squares);
 }
 
 }  // namespace approxgap::gpu

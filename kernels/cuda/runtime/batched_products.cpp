@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "kernels/cuda/runtime/cuda_check.hpp"
 #include "kernels/math/rounding.hpp"
 
 namespace approxgap::gpu {
@@ -26,12 +27,6 @@ cublasComputeType_t compute_type(const Gemm<T>& gemm) {
   if (gemm.operand_bits == 0) return CUBLAS_COMPUTE_32F_PEDANTIC;
   return gemm.operand_bits == kBf16Bits ? CUBLAS_COMPUTE_32F_FAST_16BF
                                         : CUBLAS_COMPUTE_32F_FAST_TF32;
-}
-
-void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) {
-    throw std::runtime_error(fmt::format("cuBLAS failed: {}", cublasLtGetStatusString(status)));
-  }
 }
 
 template <class T>

@@ -11,6 +11,7 @@
 #include "kernels/cuda/device/cuda_block.cuh"
 #include "kernels/cuda/runtime/cuda_check.hpp"
 #include "kernels/cuda/runtime/cuda_device.hpp"
+#include "kernels/cuda/runtime/dense_solver.hpp"
 
 namespace approxgap::gpu {
 
@@ -34,6 +35,10 @@ class CudaStream {
     void operator()(cudaGraphExec_t graph) const { cudaGraphExecDestroy(graph); }
   };
   using Graph = std::unique_ptr<CUgraphExec_st, DestroyGraph>;
+
+  struct Solver : DenseSolver {
+    explicit Solver(const CudaStream& stream) : DenseSolver(stream.stream_) {}
+  };
 
   explicit CudaStream(CudaDevice& device) : device_(device) {
     device.make_current();

@@ -8,7 +8,7 @@
 #include "host/burgers/cole_hopf.hpp"
 #include "host/burgers/etdrk4.hpp"
 #include "host/common/bad_input.hpp"
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "tests/support/test_files.hpp"
 
 namespace approxgap::burgers {

@@ -30,15 +30,18 @@ TEST_F(Command, TheLawHoldsDownToAThousandth) {
 
 TEST_F(Command, AnExportedNetworkHasTheErrorsOfItsRow) {
   write_step_study(
-      "dx = 0.25\nlayers = [[5, 3]]\nactivation = ['tanh', 'relu']\nnormalize = [true, "
+      "dx = 0.25\nlayers = [[5, 3]]\nstages = [1, 3]\nactivation = ['tanh', 'relu']\nnormalize = "
+      "[true, "
       "false]\nsteps = 200\nseeds = [1]");
   run("--out o");
-  ASSERT_EQ(runs("o").size(), 4);
+  ASSERT_EQ(runs("o").size(), 8);
   for (const CsvRow& row : runs("o")) {
+    const int stages = std::stoi(row.at("stages"));
     expect_status(0, "export o --out n.json --run " + row.at("run_id"));
     const nlohmann::json file = json_in("n.json");
-    const Shape shape{
-        1, {5, 3}, file["activation"] == "tanh" ? Activation::kTanh : Activation::kRelu};
+    const Shape shape{1,
+                      {5 * stages, 3 * stages},
+                      file["activation"] == "tanh" ? Activation::kTanh : Activation::kRelu};
     std::vector<double> parameters;
     double largest_weight = 0;
     for (const nlohmann::json& layer : file["layers"]) {
@@ -67,13 +70,15 @@ TEST_F(Command, AnExportedNetworkHasTheErrorsOfItsRow) {
     EXPECT_NEAR(number(row, "max_error") / peak, 1, 1e-3);
     EXPECT_NEAR(number(row, "grid_mse") / on_nodes, 1, 1e-6);
     EXPECT_EQ(number(row, "max_weight"), largest_weight);
-    EXPECT_EQ(number(row, "parameters"), 32);
+    EXPECT_EQ(number(row, "parameters"), 32 * stages);
 
     expect_status(0, "export o --out n.npz --run " + row.at("run_id"));
     const std::string array = ZipReader(scratch / "n.npz").read("bias_1.npy");
-    EXPECT_THAT(array, HasSubstr("'descr': '<f8', 'fortran_order': False, 'shape': (3,)"));
-    EXPECT_EQ(to_doubles(array.substr(10 + array[8])),
-              file["layers"][1]["bias"].get<std::vector<double>>());
+    EXPECT_THAT(array, HasSubstr("'descr': '<f8', 'fortran_order': False, 'shape': (" +
+                                 std::to_string(3 * stages) + ",)"));
+    std::string biases;
+    append_doubles(biases, file["layers"][1]["bias"].get<std::vector<double>>());
+    EXPECT_EQ(array.substr(10 + array[8]), biases);
   }
 }
 
@@ -106,6 +111,7 @@ TEST_F(Command, EveryTargetRunsAndGetsAPageThatNeedsNoNetwork) {
   for (const std::string target :
        {"name = 'cantor'", "name = 'ackley'\ndimensions = 3",
         "name = 'burgers'\nnu = 0.05\ntime = 0.5",
+        "expression = 'sin(3*x)*y'\ndomain = [[-1, 1], [0, 2]]",
         "name = 'burgers'\nnu = 0.05\nt_min = 0.1\ninitial = 'x<0 ? 1 : 0'"}) {
     std::filesystem::remove_all(scratch / "o");
     scratch.write("s.toml",

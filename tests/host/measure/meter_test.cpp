@@ -204,7 +204,7 @@ TEST(Scaling, FoldsIntoAnEquivalentNetwork) {
   const Shape shape{2, {3, 4}, kTanh};
   const std::vector<double> trained = random_model(shape, {}, 1).state.parameters;
   const Scaling scaling{{2500, -1}, {2500, 0.25}, 7, 1e-3};
-  EXPECT_NEAR(scalar_output(shape, scaling.unscale(shape, trained).parameters, {1000, -0.9}),
+  EXPECT_NEAR(scalar_output(shape, scaling.unscale({shape, trained}).parameters, {1000, -0.9}),
               7 + 1e-3 * scalar_output(shape, trained, {-0.6, 0.4}), 1e-14);
 }
 

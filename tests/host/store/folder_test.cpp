@@ -1,7 +1,7 @@
 // What a results folder promises, through the command.
 #include "host/store/folder.hpp"
 
-#include "host/store/format.hpp"
+#include "host/store/checkpoint_file.hpp"
 #include "tests/host/cli/command_test.hpp"
 
 namespace approxgap::testing {
@@ -68,6 +68,26 @@ TEST_F(Folder, AnInterruptedRunResumesToTheSameBits) {
   }
 }
 
+TEST_F(Folder, ARunResumesToTheSameBitsFromAnyLegOfItsCourse) {
+  write_step_study(
+      "dx = 0.002\noptimizer = 'lm'\nadam_steps = 600\nsteps = 60\nstages = 2\nsampling = "
+      "'adaptive'\ninit = 'level_sets'\nwidth = 12\nseeds = 1");
+  run("--out whole");
+  // Each process is stopped as soon as it has saved anything new.
+  const auto output = scratch.shell(R"sh(
+    for stops in $(seq 0 200); do
+      before=$(ls o/checkpoints)
+      "$approxgap" run s.toml --device cpu --out o --checkpoint-every 0 >/dev/null &
+      while [ "$(ls o/checkpoints)" = "$before" ] && [ ! -e o/runs.csv ]; do :; done
+      kill $!; wait $!
+      [ -n "$(ls o/parts)" ] && break
+    done; echo $stops)sh");
+  EXPECT_GE(std::stoi(output.out), 2);
+  run("--out o");
+  EXPECT_EQ(runs("o"), runs("whole"));
+  EXPECT_TRUE(contents_of(scratch / "o/report.html") == contents_of(scratch / "whole/report.html"));
+}
+
 TEST_F(Folder, ACheckpointIsWhatTheRunGoesOnFrom) {
   write_step_study(
       "dx = 0.5\nlayers = [[1]]\noptimizer = 'sgd'\nlearning_rate = 1e-30\nnormalize = "
@@ -114,8 +134,8 @@ TEST_F(Folder, FormatOneOpensWholeButIsNotAddedToUnasked) {
   expect_status(0, "report o");
   const std::vector<CsvRow> then = parse_csv(contents_of(fixture / "runs.csv"));
   const std::vector<CsvRow> now = parse_csv(contents_of(scratch / "o/runs.csv"));
-  ASSERT_EQ(then.size(), 6);
-  ASSERT_EQ(now.size(), 6);
+  ASSERT_EQ(then.size(), 8);
+  ASSERT_EQ(now.size(), 8);
   for (std::size_t k = 0; k < then.size(); ++k)
     EXPECT_THAT(now[k], ::testing::IsSupersetOf(then[k]));
   expect_status(0, "export o --run best --out n.json");
@@ -124,7 +144,7 @@ TEST_F(Folder, FormatOneOpensWholeButIsNotAddedToUnasked) {
   EXPECT_THAT(expect_status(2, "run o/study.toml --device cpu --out o"),
               HasSubstr("--allow-mixed"));
   EXPECT_THAT(expect_status(0, "run o/study.toml --device cpu --out o --allow-mixed"),
-              HasSubstr("6 of them already done"));
+              HasSubstr("8 of them already done"));
 }
 
 TEST_F(Folder, ALaterFormatIsRefusedByName) {

@@ -4,7 +4,9 @@
 
 #include <set>
 
+#include "host/study/course.hpp"
 #include "host/study/shard.hpp"
+#include "host/study/study_text.hpp"
 #include "tests/support/test_files.hpp"
 
 namespace approxgap::testing {
@@ -67,6 +69,12 @@ TEST(StudyFile, TheIdDependsOnTheTargetAndEverySetting) {
                                          "batch=3",
                                          "normalize=false",
                                          "offsets=1",
+                                         "optimizer='lm'",
+                                         "optimizer='lm'\nadam_steps=9",
+                                         "stages=2",
+                                         "sampling='random'",
+                                         "precision='E5M10'",
+                                         "precision='fp16'\nround_state=true",
                                          "seeds=[5]"};
   for (const std::string& change : changes)
     ids.insert(step_study("dx = 0.1\n" + change).runs[0].id);
@@ -95,6 +103,11 @@ TEST(StudyFile, AMistakeNamesTheFileTheLineTheKeyAndTheWayOut) {
       {"learning_rate = nan", "learning_rate", "finite number above 0"},
       {"beta2 = 1", "beta2", "below 1"},
       {"eps = 1e-300", "eps", "zero in fp32"},
+      {"eps = 1e-9\nprecision = 'fp16'\nround_state = true", "eps", "zero in fp16"},
+      {"precision = 'e12m4'", "precision", "\"e2m3\" to \"e11m52\""},
+      {"precision = 'tf32'\noptimizer = 'lm'", "precision", "is for sgd and adam"},
+      {"optimizer = 'lm'\nwidth = 100", "optimizer", "up to 10000 parameters"},
+      {"stages = 3\nwidth = 512", "stages", "nearest valid value is 2"},
       {"batch = 'all'", "batch", "\"full\""},
       {"normalize = 1", "normalize", "true or false"},
       {"warmup = 10\nsteps = 10", "warmup", "below steps"},
@@ -117,12 +130,33 @@ TEST(StudyFile, MistakesOutsideASweepAreNamedToo) {
       {"[target]\nname = 'step'\njmup = 0", "s:3: 'jmup': unknown key; did you mean 'jump'"},
       {"[target]\nname = 'step'\njump = 1", "s:3: 'jump'"},
       {"[target]\nname = 'step'\n[[sweeps]]", "s:3: 'sweeps': unknown key; did you mean 'sweep'"},
+      {"[target]\nexpression = 'sin(w)'",
+       "s:2: 'expression': in \"sin(w)\": Unexpected token \"w\" found at position 4"},
+      {"[target]\nexpression = 'x*y'\ndomain = [0, 1]", "s:3: 'domain': needs 2 to 3 intervals"},
+      {"[target]\nexpression = 'x'\ndomain = [[1, 0]]", "s:3: 'domain': the interval of x"},
+      {"[target]\nexpression = 'x'\ndomain = [[0, nan]]", "s:3: 'domain'"},
+      {"[target]\nexpression = 'x'\ndomain = [0, 1, 2]",
+       "s:3: 'domain': must be a list of intervals"},
       {"[target]\nname = 'burgers'\nnu = 1e-9", "s:3: 'nu': the viscosity"},
       {"[target]\nname = 'burgers'\ninitial = 'sin('", "s:3: 'initial'"},
       {"[target]\nname = 'burgers'\nt_min = 2", "s:3: 't_min'"}};
   for (const auto& each : cases) {
     EXPECT_THAT([&] { parse_study(each.first, "s"); },
                 ThrowsMessage<BadInput>(HasSubstr(each.second)));
+  }
+}
+
+TEST(StudyFile, WrittenSettingsReadBackToTheSameRuns) {
+  const Study study = parse_study(
+      "target = {expression = 'x * t', domain = [[0, 5e3], [1, 2.5]]}\n"
+      "sweep = {dx = 1e2, layers = [[3, 2]], optimizer = ['sgd', 'lm'], precision = 'e8m9', batch "
+      "= 'full', seeds = [7]}",
+      "s");
+  for (const auto& run : study.runs) {
+    const Study again =
+        parse_study(target_table(study.target) + sweep_table(*run.settings, {7}), "again");
+    EXPECT_EQ(again.runs.at(0).id, run.id);
+    EXPECT_THAT(again.notes, ElementsAre());
   }
 }
 
@@ -143,7 +177,7 @@ TEST(Shards, CoverTheStudyOnceWithEvenWork) {
   for (int index = 0; index < 5; ++index) {
     for (const auto& run : select_shard(study.runs, domain, {index, 5})) {
       ids.insert(run.id);
-      work[index] += step_cost(*run.settings, domain);
+      work[index] += run_cost(*run.settings, domain);
     }
   }
   EXPECT_EQ(ids.size(), study.runs.size());

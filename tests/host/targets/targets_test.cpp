@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
@@ -18,10 +18,10 @@ std::unique_ptr<Target> prepared(const Settings& settings) {
 }
 
 double value_at(const Target& target, const std::vector<double>& point) {
-  TensorGrid grid;
-  for (std::size_t axis = 0; axis < point.size(); ++axis) grid.axes[axis] = {&point[axis], 1};
+  Point place{};
+  std::ranges::copy(point, place.begin());
   double value = 0;
-  target.sample(grid, {&value, 1});
+  target.sample(TensorGrid::at(place, static_cast<int>(point.size())), {&value, 1});
   return value;
 }
 
@@ -33,6 +33,29 @@ TEST(Step, IsOneFromTheJumpOnwards) {
   EXPECT_NEAR(meter.target_norm(), std::sqrt(0.7), 1e-14);
   EXPECT_NEAR(meter.normalisation().value_centre, 0.35, 1e-14);
   EXPECT_NEAR(meter.normalisation().value_scale, std::sqrt(0.35 * 0.65), 1e-14);
+}
+
+Settings formula(const std::string& text) {
+  return {{"name", "expression"s}, {"expression", text}};
+}
+
+TEST(Expression, HasTheNormOfItsClosedForm) {
+  EXPECT_NEAR(Meter(*prepared(formula("x >= 0.3"))).target_norm(), std::sqrt(0.7), 1e-9);
+  EXPECT_NEAR(Meter(*prepared(formula("x^2 + y^2 < 0.25"))).target_norm(), std::sqrt(M_PI) / 2,
+              1e-4);
+  EXPECT_NEAR(Meter(*prepared(formula("x * z"))).target_norm(), std::sqrt(8.0) / 3, 1e-12);
+  Settings wide = formula("1e-9 * x * t");
+  wide.set("domain", std::vector{0.0, 3e3, 0.0, 3.0});
+  EXPECT_TRUE(prepared(wide)->domain().has_time);
+  EXPECT_NEAR(Meter(*prepared(wide)).target_norm() / std::sqrt(81e-9), 1, 1e-12);
+}
+
+TEST(Expression, APoleOrANanIsRefusedWithItsPlace) {
+  for (const auto& each :
+       {std::pair{"1 / (x - 0.3)", "0.3"}, {"tan(2*x)", "0.785398"}, {"sqrt(y)", "y = -0.9"}}) {
+    EXPECT_THAT([&] { return Meter(*prepared(formula(each.first))).target_norm(); },
+                ::testing::ThrowsMessage<BadInput>(::testing::HasSubstr(each.second)));
+  }
 }
 
 TEST(Cantor, HasTheReferenceIntervals) {

@@ -15,7 +15,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-// Both training kernels, with groups that mix grids, rates and optimisers.
+// Each kind of kernel, with groups that mix grids, rates and optimisers.
 constexpr const char* kStudy = R"(
 target = {name = "ackley"}
 [[sweep]]
@@ -27,6 +27,18 @@ precision = "fp64"
 eps = 1e-3
 steps = 5
 seeds = 2
+baselines = false
+[[sweep]]
+dx = 0.4
+layers = [[4, 4]]
+optimizer = "lm"
+sampling = ["staggered", "adaptive"]
+stages = 2
+adam_steps = 2
+eps = 1e-3
+steps = 3
+seeds = 2
+baselines = false
 )";
 
 void run_in(const ResultsFolder& folder, Backend& backend) {
@@ -34,7 +46,8 @@ void run_in(const ResultsFolder& folder, Backend& backend) {
   folder.begin(study, {});
   Recorder recorder(folder, Origin::of_this_build(backend.device()), study.target, {}, 0);
   PhaseTimes times;
-  perform_runs(study.runs, *make_target(study.target), backend, recorder, 0, times);
+  const std::unique_ptr<Target> target = make_target(study.target);
+  perform_runs(study.runs, Meter(*target), backend, recorder, 0, times);
 }
 
 using WholeStudy = BackendTest;
@@ -46,10 +59,11 @@ TEST_P(WholeStudy, AgreesWithTheCpu) {
   run_in(ResultsFolder(scratch / "other"), *checked_against_cpu(take_backend()));
   const std::vector<RunResult> expected = ResultsFolder(scratch / "cpu").read().results;
   const std::vector<RunResult> found = ResultsFolder(scratch / "other").read().results;
-  ASSERT_EQ(found.size(), 32);
+  ASSERT_EQ(found.size(), 36);
   for (std::size_t k = 0; k < found.size(); ++k) {
     EXPECT_EQ(found[k].run.id, expected[k].run.id);
-    EXPECT_NEAR(found[k].grid_mse / expected[k].grid_mse, 1, 1e-12);
+    const bool is_lm = found[k].run.settings->text("optimizer") == "lm";
+    EXPECT_NEAR(found[k].grid_mse / expected[k].grid_mse, 1, is_lm ? 1e-9 : 1e-12);
     EXPECT_NEAR(found[k].l2_error / expected[k].l2_error, 1, 1e-9);
   }
 }
@@ -64,11 +78,23 @@ TEST_P(SelfCheck, PassesSoundKernels) {
   shapes.push_back({2, {900, 2}, Activation::kRelu});
   shapes.push_back({1, std::vector(kMaxDepth, 6), Activation::kSigmoid});
   for (const Shape& shape : shapes) {
-    for (const Precision precision : {Precision::kFp32, Precision::kFp64, Precision::kBf16}) {
+    for (const Precision precision : {Precision::kFp32, Precision::kFp64, Precision::kBf16Mixed}) {
       std::vector<Model> models{random_model(shape, {.steps = 1, .batch = 70}, 70)};
       EXPECT_NO_THROW(checked->load(shape, precision, models));
     }
     EXPECT_NO_THROW(checked->trace(shape, {}));
+  }
+}
+
+TEST_P(SelfCheck, PassesSoundKernelsOfLmAndOfEmulatedPrecisions) {
+  const auto checked = checked_against_cpu(take_backend());
+  const Shape shape{2, {9, 5}, Activation::kTanh};
+  for (const Optimizer optimizer : {Optimizer::kAdam, Optimizer::kLm}) {
+    for (const NumberFormat format : {NumberFormat{4, 2}, {40, 11}, {}}) {
+      std::vector<Model> models{random_model(
+          shape, {.optimizer = optimizer, .steps = 1, .batch = 70, .format = format}, 70)};
+      EXPECT_NO_THROW(checked->load(shape, Precision::kEmulated, models));
+    }
   }
 }
 
@@ -80,7 +106,8 @@ TEST(SelfCheckOfFaults, StopsTheStudyAndStoresNothingFromTheFaultyKernel) {
     EXPECT_THAT(
         [&] { run_in(folder, *faulty); },
         ThrowsMessage<std::runtime_error>(HasSubstr("self-check failed: the cublas kernel (2-")));
-    for (const RunResult& result : folder.read().results) EXPECT_EQ(result.kernel, "fused");
+    for (const RunResult& result : folder.read().results)
+      EXPECT_THAT(result.kernel, HasSubstr("fused"));
   }
 }
 

@@ -63,6 +63,56 @@ TEST(Grid, ShufflingKeepsEachNodeWithItsValue) {
   EXPECT_EQ(xs, lattice_nodes(-1, 1, 0.1));
 }
 
+std::vector<double> sorted_column(const Dataset& data, int column) {
+  std::vector<double> values(data.column(column).begin(), data.column(column).end());
+  std::ranges::sort(values);
+  return values;
+}
+
+TEST(Grid, EverySamplingHasTheLatticesNumberOfNodesAndTheTargetsValues) {
+  const auto target =
+      make_target({{"name", std::string("expression")}, {"expression", std::string("x + 3*t")}});
+  for (const auto& [sampling, share] : {std::pair{Sampling::kStaggered, 1.0},
+                                        {Sampling::kRandom, 1},
+                                        {Sampling::kChebyshev, 1},
+                                        {Sampling::kAdaptive, 0.5}}) {
+    const Dataset data =
+        sample_target(*target, {.spacing = {0.02, 0.02}, .offset = 0.25, .sampling = sampling}, {});
+    EXPECT_NEAR(data.size() / (102.0 * 51), share, 0.03);
+    for (int k = 0; k < data.size(); ++k) {
+      ASSERT_NEAR(data.values()[k], data.column(0)[k] + 3 * data.column(1)[k], 1e-15);
+      ASSERT_LE(std::max(std::abs(data.column(0)[k]), std::abs(2 * data.column(1)[k] - 1)), 1);
+    }
+    const std::vector<double> xs = sorted_column(data, 0);
+    double widest = 0;
+    for (std::size_t k = 1; k < xs.size(); ++k) widest = std::max(widest, xs[k] - xs[k - 1]);
+    EXPECT_EQ(widest < 0.01, sampling != Sampling::kChebyshev);
+  }
+}
+
+TEST(Grid, PlainChebyshevNodesAreTheExtremaOfAPolynomial) {
+  const Dataset data = sample_target(*make_target({{"name", std::string("step")}}),
+                                     {.spacing = {0.125}, .sampling = Sampling::kChebyshev}, {});
+  const std::vector<double> xs = sorted_column(data, 0);
+  ASSERT_EQ(xs.size(), 17);
+  for (int k = 0; k < 17; ++k) EXPECT_NEAR(xs[k], -std::cos(k * M_PI / 16), 1e-15);
+}
+
+TEST(Initialisation, LevelSetsPutSteepUnitsAcrossAFront) {
+  const auto target = make_target(
+      {{"name", std::string("expression")}, {"expression", std::string("0.6*x + 0.8*y > 0.2")}});
+  const Dataset data = sample_target(*target, {.spacing = {0.02, 0.02}}, {});
+  const std::vector<double> parameters =
+      initial_state({2, {8}, Activation::kTanh}, {.scheme = "level_sets", .data = &data})
+          .parameters;
+  for (int unit = 0; unit < 8; unit += 2) {
+    const double* own = &parameters[3 * unit];
+    const double steepness = std::hypot(own[0], own[1]);
+    EXPECT_GT(steepness, 0.5 / 0.02);
+    EXPECT_GT((0.6 * own[0] + 0.8 * own[1]) / steepness, 0.9);
+  }
+}
+
 TEST(Initialisation, ClassicSchemesHaveTheirVariance) {
   const Shape shape{1, {100, 300}, Activation::kRelu};
   for (const auto& [scheme, variance] :

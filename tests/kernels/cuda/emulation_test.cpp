@@ -52,7 +52,7 @@ TEST(KernelPolicy, FollowsTheShapeAndTheKindOfGpu) {
   const gpu::GpuTraits hopper{90, 132, 227 << 10};
   EXPECT_EQ(kind_on(hopper, std::vector(8, 8), Precision::kFp64), kNarrow);
   EXPECT_EQ(kind_on(hopper, {16, 16}), kNarrow);
-  EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16), kTensor);
+  EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16Mixed), kTensor);
   EXPECT_EQ(kind_on(hopper, {17}), kTensor);
   EXPECT_EQ(kind_on(hopper, {128, 128}), kTensor);
   EXPECT_EQ(kind_on(hopper, {256, 256}), kLayered);

@@ -49,6 +49,25 @@ void expect_accurate(Backend& backend, Precision precision) {
   }
 }
 
+template <class T>
+void expect_accurate_sine(Backend& backend, Precision precision, double range) {
+  for (const double reach : {1e-20, 2.0, 40.0, range, 1e30}) {
+    std::vector<double> zs(kUnits);
+    for (int k = 0; k < kUnits; ++k) zs[k] = static_cast<T>(reach * (2 * (k + 0.377) / kUnits - 1));
+    const std::vector<double> sines = activate(backend, Activation::kSine, precision, zs);
+    const double bound = 4 * std::numeric_limits<T>::epsilon() * std::min(reach, 1.0);
+    for (int k = 0; k < kUnits; ++k) {
+      const double exact = reach <= range ? std::sin(zs[k]) : std::clamp(sines[k], -1.0, 1.0);
+      ASSERT_NEAR(sines[k], exact, bound) << zs[k];
+    }
+  }
+}
+
+TEST_P(Activations, TheSineIsAccurateInItsRangeAndBoundedBeyond) {
+  expect_accurate_sine<float>(backend(), Precision::kFp32, 1e4);
+  expect_accurate_sine<double>(backend(), Precision::kFp64, 1e8);
+}
+
 TEST_P(Activations, AreWithinFourUlpInFp32DownToSubnormals) {
   expect_accurate<float>(backend(), Precision::kFp32);
 }

@@ -1,10 +1,10 @@
+#include "host/cli/carry_out.hpp"
+
 #include <fmt/format.h>
 
 #include <csignal>
 #include <set>
 
-#include "host/cli/commands.hpp"
-#include "host/report/report.hpp"
 #include "host/run/runner.hpp"
 #include "host/study/shard.hpp"
 #include "host/study/study_file.hpp"
@@ -53,13 +53,16 @@ void describe_work(const Study& study, std::size_t in_shard, std::span<const Run
 
 }  // namespace
 
-int run_study(const RunOptions& options) {
+Study load_study(const RunOptions& options) {
+  Study study = read_study(options.study);
+  for (const std::string& note : study.notes) fmt::print(stderr, "note: {}\n", note);
+  return study;
+}
+
+int carry_out(const Study& study, Target& target, const RunOptions& options,
+              const std::function<void(const ResultsFolder&, const FolderContents&)>& conclude) {
   const Stopwatch clock;
   const Shard shard = parse_shard(options.shard);
-  const Study study = read_study(options.study);
-  for (const std::string& note : study.notes) fmt::print(stderr, "note: {}\n", note);
-  const std::unique_ptr<Target> target = make_target(study.target);
-
   const OpenedDevice device = open_device(options.device);
   const Origin origin = Origin::of_this_build(device.backend->device());
   fmt::print(stderr, "Device: {}{}\n", origin.device,
@@ -68,10 +71,10 @@ int run_study(const RunOptions& options) {
   const ResultsFolder folder(options.out);
   FolderContents found =
       folder.inspect(study.target, options.allow_mixed ? std::nullopt : std::optional(origin));
-  const std::vector<Run> share = select_shard(study.runs, target->domain(), shard);
+  const std::vector<Run> share = select_shard(study.runs, target.domain(), shard);
   const std::vector<Run> pending = found.unfinished(share);
   if (options.dry_run) {
-    describe_work(study, share.size(), pending, target->domain());
+    describe_work(study, share.size(), pending, target.domain());
     return 0;
   }
 
@@ -81,26 +84,27 @@ int run_study(const RunOptions& options) {
   }
   fmt::print(stderr, "{} runs on {}, {} of them already done\n", share.size(),
              study.target.text("name"), share.size() - pending.size());
+  target.prepare();
+  const Meter meter(target);
   folder.begin(study, found);
-  target->prepare();
 
   if (!pending.empty()) {
     Recorder recorder(folder, origin, study.target, found, options.checkpoint_seconds);
     found = {};
     PhaseTimes times;
     const GracefulSignals signals;
-    perform_runs(pending, *target, *device.backend, recorder, stop_signal, times);
+    perform_runs(pending, meter, *device.backend, recorder, stop_signal, times);
     if (stop_signal != 0) {
       fmt::print(stderr, "Stopped, with all work saved. The same command resumes.\n");
       return 128 + stop_signal;
     }
-    fmt::print(stderr, "{} runs in {}; measuring took {:.0f}% of their time\n", pending.size(),
-               describe_duration(clock.seconds()),
-               100 * times.measuring / (times.training + times.measuring));
+    const double percent = 100 / (times.training + times.measuring + times.baselines);
+    fmt::print(stderr,
+               "{} runs in {}; measuring took {:.0f}% of their time, and baselines {:.0f}%\n",
+               pending.size(), describe_duration(clock.seconds()), percent * times.measuring,
+               percent * times.baselines);
   }
-  fmt::print("{}", write_report(folder, folder.read(), *target));
-  std::fflush(stdout);
-  fmt::print(stderr, "\nPlots: {}\n", (folder.path() / kReportFile).string());
+  conclude(folder, folder.read());
   return 0;
 }
 

@@ -1,4 +1,4 @@
-#include "host/common/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 #include <gtest/gtest.h>
 

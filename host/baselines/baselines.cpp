@@ -1,0 +1,175 @@
+#include "host/baselines/baselines.hpp"
+
+#include "host/baselines/least_squares.hpp"
+
+namespace approxgap {
+namespace {
+
+// Of the quadrature's estimate, which a fit's many kinks or ripples make far too cautious.
+constexpr std::array<double, kMaxInputs> kTolerance{1e-3, 1e-1, 1e-1};
+
+constexpr int kMostNodes = 2'000'000;
+constexpr double kMostMultiplyAdds = 2e9;
+constexpr double kScatteredIterations = 20;
+
+using Terms = std::array<int, kMaxInputs>;
+
+// The fit minus the target, as a function to take the norm of.
+class Misfit final : public Target {
+ public:
+  Misfit(const Target& target, const Scaling& scaling, std::span<const AxisBasis> bases,
+         std::span<const double> coefficients)
+      : target_(target), scaling_(scaling), bases_(bases), coefficients_(coefficients) {}
+
+  [[nodiscard]] Domain domain() const override { return target_.domain(); }
+  [[nodiscard]] std::vector<Box> pieces() const override { return target_.pieces(); }
+  [[nodiscard]] double error_bound() const override {
+    return target_.error_bound() + 1e-15 * scaling_.value_scale;
+  }
+
+  void sample(const TensorGrid& grid, std::span<double> values) const override {
+    std::vector<NodePlaces> nodes(grid.size());
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      const std::size_t line = k / grid.count(0);
+      nodes[k] = {static_cast<int>(k % grid.count(0)), static_cast<int>(line % grid.count(1)),
+                  static_cast<int>(line / grid.count(1))};
+    }
+    TensorBasis basis{.tables = {}, .nodes = nodes};
+    for (int axis = 0; axis < std::ssize(bases_); ++axis) {
+      std::vector<double> places(grid.axes[axis].begin(), grid.axes[axis].end());
+      for (double& x : places) x = scaling_.scaled_input(axis, x);
+      basis.tables[axis] = bases_[axis].tabulate(places);
+    }
+    const std::vector<double> fitted = basis.values_of(coefficients_);
+    target_.sample(grid, values);
+    for (std::size_t k = 0; k < fitted.size(); ++k)
+      values[k] = scaling_.value_scale * (fitted[k] - scaling_.scaled_value(values[k]));
+  }
+
+ private:
+  const Target& target_;
+  const Scaling& scaling_;
+  std::span<const AxisBasis> bases_;
+  std::span<const double> coefficients_;
+};
+
+// The fits of one basis. Parameter counts that come to the same terms share the work.
+class Fits {
+ public:
+  Fits(Basis basis, const ArrangedNodes& nodes, const Meter& meter, const Scaling& scaling)
+      : nodes_(nodes),
+        meter_(meter),
+        scaling_(scaling),
+        dimensions_(static_cast<int>(nodes.axes.size())) {
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const bool never_periodic = meter.target().domain().is_time(axis);
+      kinds_[axis] = basis == Basis::kFourier && never_periodic ? Basis::kChebyshev : basis;
+      most_[axis] = most_terms(kinds_[axis], nodes.axes[axis]);
+    }
+  }
+
+  std::optional<double> error_with(int parameters, const std::atomic<int>& stop) {
+    if (!nodes_.is_lattice)
+      parameters = std::min(parameters, ceil_div(static_cast<int>(nodes_.values.size()), 2));
+    Point shares{1, 1, 1};
+    Terms best = divide(parameters, shares);
+    if (!fit(best)) return std::nullopt;
+    // Moves terms between the axes for as long as that fits the nodes better.
+    for (int move = 0, failures = 0; failures < 2 * (dimensions_ - 1) && stop == 0;) {
+      Point changed = shares;
+      changed[1 + move / 2] *= move % 2 == 0 ? 0.5 : 2;
+      const Terms terms = divide(parameters, changed);
+      if (fit(terms) && fit(terms)->squares < fit(best)->squares) {
+        std::tie(best, shares, failures) = std::tuple(terms, changed, 0);
+      } else {
+        move = (move + 1) % (2 * (dimensions_ - 1));
+        ++failures;
+      }
+    }
+    const auto [error, is_new] = errors_.try_emplace(best);
+    if (is_new) {
+      error->second =
+          meter_.norm_of(Misfit(meter_.target(), scaling_, bases_of(best), fit(best)->coefficients),
+                         kTolerance[dimensions_ - 1]);
+    }
+    return error->second;
+  }
+
+ private:
+  // Terms in about these proportions, as many as the parameters and the nodes allow.
+  [[nodiscard]] Terms divide(int parameters, const Point& shares) const {
+    Terms terms{1, 1, 1};
+    for (;;) {
+      int next = -1;
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        const bool fits =
+            terms[axis] < most_[axis] &&
+            terms[0] * terms[1] * terms[2] / terms[axis] * (terms[axis] + 1) <= parameters;
+        if (fits && (next < 0 || terms[axis] / shares[axis] < terms[next] / shares[next]))
+          next = axis;
+      }
+      if (next < 0) return terms;
+      ++terms[next];
+    }
+  }
+
+  [[nodiscard]] std::vector<AxisBasis> bases_of(const Terms& terms) const {
+    std::vector<AxisBasis> bases;
+    bases.reserve(dimensions_);
+    for (int axis = 0; axis < dimensions_; ++axis)
+      bases.emplace_back(kinds_[axis], nodes_.axes[axis], terms[axis]);
+    return bases;
+  }
+
+  [[nodiscard]] double multiply_adds(std::span<const AxisBasis> bases) const {
+    const auto nodes = static_cast<double>(nodes_.values.size());
+    double factoring = 0;
+    double support = 1;
+    double lines = 1;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const auto places = static_cast<double>(nodes_.axes[axis].places.size());
+      factoring += places * std::pow(bases[axis].support(), 2) / 2;
+      support *= bases[axis].support();
+      if (axis > 0) lines = std::min(nodes, lines * places);
+    }
+    return factoring + 2 * (nodes_.is_lattice ? 2 : kScatteredIterations) *
+                           (nodes * bases[0].support() + lines * support);
+  }
+
+  const std::optional<LinearFit>& fit(const Terms& terms) {
+    const auto [entry, is_new] = fits_.try_emplace(terms);
+    if (!is_new) return entry->second;
+    const std::vector<AxisBasis> bases = bases_of(terms);
+    if (multiply_adds(bases) <= kMostMultiplyAdds) entry->second = least_squares(nodes_, bases);
+    return entry->second;
+  }
+
+  const ArrangedNodes& nodes_;
+  const Meter& meter_;
+  const Scaling& scaling_;
+  int dimensions_;
+  std::array<Basis, kMaxInputs> kinds_{};
+  Terms most_{1, 1, 1};
+  std::map<Terms, std::optional<LinearFit>> fits_;
+  std::map<Terms, double> errors_;
+};
+
+}  // namespace
+
+std::map<int, BaselineErrors> fit_baselines(const Meter& meter, const Dataset& data,
+                                            const Scaling& scaling,
+                                            std::span<const int> parameter_counts,
+                                            const std::atomic<int>& stop) {
+  std::map<int, BaselineErrors> errors;
+  if (parameter_counts.empty() || data.size() > kMostNodes) return errors;
+  const ArrangedNodes nodes(data, scaling.scaled_box(meter.target().domain().box));
+  for (int basis = 0; basis < kBaselineCount; ++basis) {
+    Fits fits(static_cast<Basis>(basis), nodes, meter, scaling);
+    for (const int count : parameter_counts) {
+      if (stop == 0) errors[count][basis] = fits.error_with(count, stop);
+    }
+  }
+  return errors;
+}
+
+}  // namespace approxgap

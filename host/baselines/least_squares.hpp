@@ -1,0 +1,30 @@
+// Least squares in a tensor basis, by conjugate gradients on the normal equations. The product of
+// each axis's own normal equations preconditions them: on a lattice, exactly.
+#pragma once
+
+#include "host/baselines/tensor_basis.hpp"
+#include "kernels/dataset.hpp"
+
+namespace approxgap {
+
+struct ArrangedNodes {
+  ArrangedNodes(const Dataset& data, const Box& box);
+
+  std::vector<AxisNodes> axes;
+  std::vector<NodePlaces> places;
+  std::vector<double> values;
+  bool is_lattice;
+
+  // On a lattice each node counts for the space around it, so that a cluster does not pull the
+  // fit. Elsewhere all count alike.
+  std::vector<double> weights;
+};
+
+struct LinearFit {
+  std::vector<double> coefficients;
+  double squares = 0;  // of the residuals at the nodes, weighted
+};
+
+LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> bases);
+
+}  // namespace approxgap

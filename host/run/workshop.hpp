@@ -1,0 +1,33 @@
+// What the runs of a study share.
+#pragma once
+
+#include <atomic>
+
+#include "host/measure/meter.hpp"
+#include "host/run/progress_bar.hpp"
+#include "host/store/recorder.hpp"
+
+namespace approxgap {
+
+// Seconds, summed over threads.
+struct PhaseTimes {
+  std::atomic<double> training = 0;
+  std::atomic<double> measuring = 0;
+  std::atomic<double> baselines = 0;
+};
+
+struct Workshop {
+  Backend& backend;
+  Domain domain;
+  const Meter& meter;
+  Recorder& recorder;
+  ProgressBar& progress;
+  const std::atomic<int>& stop_signal;  // once not zero, tasks save their state and return
+  PhaseTimes& times;
+
+  [[nodiscard]] Scaling scaling(bool normalize) const {
+    return normalize ? meter.normalisation() : Scaling{};
+  }
+};
+
+}  // namespace approxgap

@@ -1,0 +1,91 @@
+// A user's formula on a box.
+#include "host/numerics/expression.hpp"
+
+#include <fmt/format.h>
+
+#include "host/targets/kinds.hpp"
+
+namespace approxgap {
+namespace {
+
+// For 1, 2 and 3 dimensions. Quadrature finds a feature that one of seven nodes to a piece sees.
+constexpr std::array<int, kMaxInputs> kHalvingsPerAxis{9, 5, 3};
+
+// The axes that the formula names are the least it needs.
+Domain domain_of(const Settings& settings) {
+  const Expression any(settings.text("expression"), "xyzt");
+  const int in_space = any.uses('z') ? 3 : any.uses('y') ? 2 : 1;
+  Domain domain{{.dimensions = in_space + (any.uses('t') ? 1 : 0)}, any.uses('t')};
+  Box& box = domain.box;
+  if (box.dimensions > kMaxInputs) throw BadInput("x, y, z and t are one variable too many");
+  std::vector<double> ends;
+  for (int axis = 0; axis < box.dimensions; ++axis)
+    ends.insert(ends.end(), {domain.is_time(axis) ? 0.0 : -1.0, 1.0});
+  if (settings.has("domain")) ends = std::get<std::vector<double>>(settings.at("domain"));
+
+  const auto intervals = static_cast<int>(ends.size() / 2);
+  if (intervals < box.dimensions || intervals > kMaxInputs) {
+    throw BadValue("domain", fmt::format("needs {} to {} intervals for this expression, not {}",
+                                         box.dimensions, kMaxInputs, intervals));
+  }
+  box.dimensions = intervals;
+  for (int axis = 0; axis < intervals; ++axis) {
+    box.lower[axis] = ends[2 * axis];
+    box.upper[axis] = ends[2 * axis + 1];
+    if (!(box.width(axis) > 1e4 * box.resolution(axis))) {
+      throw BadValue("domain", fmt::format("the interval of {} must end above its start",
+                                           domain.axis_name(axis)));
+    }
+  }
+  return domain;
+}
+
+std::string axis_names(const Domain& domain) {
+  std::string names;
+  for (int axis = 0; axis < domain.box.dimensions; ++axis) names += domain.axis_name(axis);
+  return names;
+}
+
+class Formula final : public Target {
+ public:
+  explicit Formula(const Settings& settings)
+      : domain_(blaming("expression", [&] { return domain_of(settings); })),
+        expression_(settings.text("expression"), axis_names(domain_)) {}
+
+  [[nodiscard]] Domain domain() const override { return domain_; }
+
+  void prepare() override {
+    for (const Box& piece : pieces()) {
+      magnitude_ =
+          std::max(magnitude_,
+                   std::abs(expression_(Point{piece.middle(0), piece.middle(1), piece.middle(2)})));
+    }
+  }
+
+  void sample(const TensorGrid& grid, std::span<double> values) const override {
+    expression_.sample(grid, values);
+  }
+
+  [[nodiscard]] std::vector<Box> pieces() const override {
+    return domain_.box.evenly_cut(kHalvingsPerAxis[domain_.box.dimensions - 1]);
+  }
+
+  [[nodiscard]] double error_bound() const override {
+    return std::numeric_limits<double>::epsilon() * magnitude_;
+  }
+
+ private:
+  Domain domain_;
+  Expression expression_;
+  double magnitude_ = 0;
+};
+
+}  // namespace
+
+TargetKind expression_kind() {
+  return {"expression",
+          {{"expression", KeyKind::kText, std::string()}, {"domain", KeyKind::kIntervals}},
+          construct_target<Formula>};
+}
+
+}  // namespace approxgap
