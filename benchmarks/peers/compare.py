@@ -9,6 +9,7 @@ from typing import Any
 from cases import SUITES, goal_of
 from paper_sweep import compare_paper_sweep
 from programs import Peer, run_ours
+from time_to_error import compare_lm
 
 # A peer must reach our losses this closely, from the same weights and batches.
 LOSS_TOLERANCE = {"fp32": 2e-3, "fp64": 1e-9}
@@ -77,13 +78,11 @@ def main() -> None:
         compare_paper_sweep(device, arguments.peers)
         return
     if arguments.cases == ["solver"]:
-        from solver_peers import compare_solvers  # these two load JAX into this process
+        from solver_peers import compare_solvers  # it loads JAX into this process
 
         compare_solvers()
         return
     if arguments.cases == ["lm"]:
-        from lm_peer import compare_lm
-
         compare_lm(device)
         return
     cases = [

@@ -1,12 +1,9 @@
-"""Our Levenberg-Marquardt in JAX, and the time that each takes to reach a given error."""
+"""Our Levenberg-Marquardt in JAX, on a share of the models of `bench_convergence --for-peers`."""
 
 import json
-import math
 import os
-import tempfile
-import time
+import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +11,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.scipy.linalg import cho_factor, cho_solve
-from programs import run_benchmark
 from workload import Array
-
-GOALS = ["1e-3", "1e-6", "1e-9"]
-MOST_STEPS = 3000
 
 # The constants of kernels/math/lm_step.hpp.
 FIRST_DAMPING, MOST_DAMPING, FALL, FIRST_RISE, LARGEST_BEND = 1e-4, 1e3, 2.0, 3.0, 0.75
@@ -72,81 +65,54 @@ def make_step(layers: list[int], xs: Array, values: Array) -> Callable[[State], 
 
 
 class Population:
-    """The models side by side under vmap, or one after the other; shared among the devices."""
+    """The models side by side under vmap, or one after the other under map."""
 
-    def __init__(self, case: dict[str, Any], batched: bool, devices: list[Any]) -> None:
-        self.name = f"{'vmap' if batched else 'map'} on {len(devices)}"
-        step = make_step(case["settings"]["layers"], *np.array(case["nodes"]))
+    def __init__(self, path: str, device: str, form: str, share: int, shares: int) -> None:
+        self.case = json.loads(Path(path).read_text())
+        layers = self.case["settings"]["layers"]
+        step = make_step(layers, *np.array(self.case["nodes"]))
 
         def advance(state: State, steps: jax.Array) -> Any:  # noqa: ANN401
             def one(own: State) -> Any:  # noqa: ANN401
                 return jax.lax.fori_loop(0, steps, lambda _, s: step(s), own)
 
-            return jax.vmap(one)(state) if batched else jax.lax.map(one, state)
+            return jax.vmap(one)(state) if form == "vmap" else jax.lax.map(one, state)
 
-        self.advance = jax.jit(advance)
-        shares = np.array_split(np.array(case["parameters"]), len(devices))
-        self.first = [
-            jax.device_put((s, np.zeros(len(s))), d) for s, d in zip(shares, devices, strict=True)
-        ]
-        self.states = self.first
-        self.compile_seconds = self.seconds_for(0)
+        self.compiled = jax.jit(advance)
+        self.outputs = jax.jit(jax.vmap(lambda p, xs: output(layers, p, xs), (0, None)))
+        own = np.array_split(np.array(self.case["parameters"]), shares)[share]
+        self.first = self.state = jax.device_put((own, np.zeros(len(own))), jax.devices(device)[0])
 
-    def seconds_for(self, steps: int) -> float:
-        start = time.perf_counter()
-        # LAPACK calls make JAX dispatch synchronously, so each device gets a thread.
-        with ThreadPoolExecutor(len(self.states)) as pool:
-            self.states = list(
-                pool.map(lambda s: jax.block_until_ready(self.advance(s, steps)), self.states)
-            )
-        return time.perf_counter() - start
+    def advance(self, steps: int) -> list[float]:
+        self.state = jax.block_until_ready(self.compiled(self.state, steps))
+        return []
 
-    def parameters(self) -> Array:
-        return np.vstack([state[0] for state in self.states])
+    def restart(self) -> list[float]:
+        self.state = self.first
+        return []
 
+    def losses(self) -> list[float]:
+        xs, values = np.array(self.case["nodes"])
+        return list(np.mean((np.asarray(self.outputs(self.state[0], xs)) - values) ** 2, axis=1))
 
-def median_error(case: dict[str, Any], parameters: Array) -> float:
-    xs, weights = np.polynomial.legendre.leggauss(300)
-    exact = np.sin(2 * np.pi * xs) * np.exp(xs)
-    found = jax.vmap(lambda p: output(case["settings"]["layers"], p, jnp.asarray(xs)))(parameters)
-    residuals = case["value_centre"] + case["value_scale"] * np.asarray(found) - exact
-    errors = np.sort(np.sqrt(residuals**2 @ weights / (exact**2 @ weights)))
-    return float(errors[len(errors) // 2])
+    def errors(self) -> list[float]:
+        """Relative L2 errors, by Gauss-Legendre quadrature."""
+        xs, weights = np.polynomial.legendre.leggauss(300)
+        exact = np.sin(2 * np.pi * xs) * np.exp(xs)
+        found = np.asarray(self.outputs(self.state[0], xs))
+        residuals = self.case["value_centre"] + self.case["value_scale"] * found - exact
+        return list(np.sqrt(residuals**2 @ weights / (exact**2 @ weights)))
 
 
-def fastest_population(case: dict[str, Any], device: str) -> Population:
-    """Each form takes some steps, and must reach our losses on the way."""
-    devices = jax.devices(device)
-    ours = np.array(case["losses"])
-    xs, values = np.array(case["nodes"])
-    timed = []
-    for count in {1, len(devices) if device == "cpu" else 1}:
-        for batched in (True, False):
-            population = Population(case, batched, devices[:count])
-            seconds = population.seconds_for(ours.shape[1] - 1)
-            found = output(case["settings"]["layers"], population.parameters()[0], xs)
-            if not abs(np.mean((found - values) ** 2) / ours[0, -1] - 1) <= 1e-6:
-                raise SystemExit(f"{population.name}: the peer's loss differs from ours")
-            timed.append((seconds + population.seconds_for(30), population))
-            population.states = population.first
-    return min(timed, key=lambda each: each[0])[1]
+def serve() -> None:
+    """The first line of input makes the population, and each later one calls a method of it."""
+    population = Population(**json.loads(sys.stdin.readline()))
+    for line in sys.stdin:
+        request = json.loads(line)
+        print(json.dumps(getattr(population, request.pop("call"))(**request)), flush=True)
 
 
-def compare_lm(device: str) -> None:
+if __name__ == "__main__":
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     jax.config.update("jax_enable_x64", True)
-    jax.config.update("jax_num_cpu_devices", len(os.sched_getaffinity(0)))
-    with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        ours = run_benchmark("bench_convergence", device, f"--for-peers={file.name}")
-        case = json.loads(Path(file.name).read_text())
-    peer = fastest_population(case, device)
-    print(f"{case['seeds']} seeds. JAX: {peer.name}, compiled in {peer.compile_seconds:.1f} s.\n")
-    print("| error | our steps | ours (s) | JAX's steps | JAX (s) | ratio |\n" + "|---" * 6 + "|")
-    seconds, steps = 0.0, 0
-    for goal in GOALS:
-        while not median_error(case, peer.parameters()) <= float(goal) and math.isfinite(seconds):
-            more = 1 + steps // 10
-            seconds += peer.seconds_for(more) if steps <= MOST_STEPS else math.inf
-            steps += more
-        own = ours[f"seconds_to_{goal}"]
-        cells = [goal, f"{ours[f'steps_to_{goal}']:.0f}", f"{own:.2f}", steps, f"{seconds:.2f}"]
-        print("|", " | ".join(map(str, cells)), f"| {seconds / own:.1f}x |", flush=True)
+    serve()

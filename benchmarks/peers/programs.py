@@ -20,25 +20,32 @@ def find_program(name: str) -> str:
 class Peer:
     """A framework in a process of its own, which idles while the others are timed."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, core: int | None = None) -> None:
         self.name = name
         script = Path(__file__).with_name(f"{name}_peer.py")
         # These would hold the peers' BLAS to kernels older than the processor.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+        pinning = [] if core is None else ["taskset", "--cpu-list", str(core)]
         self.process = subprocess.Popen(
-            [sys.executable, script],
+            [*pinning, sys.executable, script],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
             text=True,
         )
 
-    def time(self, request: dict[str, Any]) -> list[dict[str, Any]]:
-        assert self.process.stdin and self.process.stdout
+    def send(self, request: dict[str, Any]) -> None:
         print(json.dumps(request), file=self.process.stdin, flush=True)
+
+    def receive(self) -> list[Any]:
+        assert self.process.stdout
         if not (answer := self.process.stdout.readline()):
             raise SystemExit(f"the {self.name} peer failed")
-        return [{**result, "peer": self.name} for result in json.loads(answer)]
+        return list(json.loads(answer))
+
+    def time(self, request: dict[str, Any]) -> list[dict[str, Any]]:
+        self.send(request)
+        return [{**result, "peer": self.name} for result in self.receive()]
 
 
 def run_benchmark(program: str, device: str, *arguments: str) -> dict[str, Any]:
