@@ -55,7 +55,8 @@ class CpuEquations final : public NormalEquations {
         },
         [&](const Slot& slot) {
           share_out(panels_, 0.5 * count_ * count_ * slot.samples, [&](int k) {
-            kernels_.add_to_gram(slot.jacobian.get(), slot.samples, panels_ - 1 - k, gram_.get());
+            kernels_.add_to_gram(slot.jacobian.get(), slot.samples, count_ + 1, panels_ - 1 - k,
+                                 gram_.get());
           });
         });
     for_each(count_, [&](int p) { gradient[p] = gram_at(p, count_); });

@@ -47,7 +47,7 @@ struct PassKernels {
   void (*update_rounded)(const RoundedUpdate&);
 
   void (*fill_jacobian)(PassTile, const Factors*, int count, double* jacobian);
-  void (*add_to_gram)(const double* jacobian, int samples, int panel, double* gram);
+  void (*add_to_gram)(const double* jacobian, int samples, int columns, int panel, double* gram);
 
   // A block needs those above it, and the one on the diagonal to its left.
   bool (*factor_block)(const Factoring&, int row_panel, int column_panel);

@@ -15,13 +15,38 @@ constexpr int kPanelWidth = kPanelVectors * kLanes<double>;
 static_assert(kPanelWidth % kPanelRows == 0);
 using PanelRow = Lanes<double, kPanelVectors>;
 
-// Row r of the tile gains the sum over k of a[k][r] * b[k], where both are panels.
-APPROXGAP_INLINE void add_outer_products(const double* a, const double* b, int count,
-                                         PanelRow (&tile)[kPanelRows]) {
+// The columns of a panel that matter in some row: those before the padding, from the diagonal on.
+struct UsedColumns {
+  int first;
+  int end;
+};
+
+APPROXGAP_INLINE UsedColumns used_columns(int row, int panel, int size) {
+  return {row - panel * kPanelWidth, size - panel * kPanelWidth};
+}
+
+// Row r of the tile becomes the sum over k of a[k][r] * b[k], where both are panels.
+// Vectors with no used column stay zero.
+template <int kFirst = 0, int kEnd = kPanelVectors>
+APPROXGAP_INLINE void sum_outer_products(const double* a, const double* b, int count,
+                                         UsedColumns used, PanelRow (&tile)[kPanelRows]) {
+  using V = Lanes<double>;
+  if constexpr (kEnd - kFirst > 1) {
+    if (used.first >= (kFirst + 1) * kLanes<double>)
+      return sum_outer_products<kFirst + 1, kEnd>(a, b, count, used, tile);
+    if (used.end <= (kEnd - 1) * kLanes<double>)
+      return sum_outer_products<kFirst, kEnd - 1>(a, b, count, used, tile);
+  }
+  APPROXGAP_UNROLL_FULLY
+  for (PanelRow& part : tile) part = PanelRow(0.0);
   for (; count > 0; --count, a += kPanelWidth, b += kPanelWidth) {
     const PanelRow term = PanelRow::load(b);
     APPROXGAP_UNROLL_FULLY
-    for (int r = 0; r < kPanelRows; ++r) tile[r] = mul_add(PanelRow(a[r]), term, tile[r]);
+    for (int r = 0; r < kPanelRows; ++r) {
+      APPROXGAP_UNROLL_FULLY
+      for (int v = kFirst; v < kEnd; ++v)
+        tile[r].part[v] = hn::MulAdd(V(a[r]).part[0], term.part[v], tile[r].part[v]);
+    }
   }
 }
 
@@ -39,15 +64,14 @@ inline void fill_jacobian(PassTile tile, const Factors* factors, int count, doub
   }
 }
 
-inline void add_to_gram(const double* jacobian, int samples, int panel, double* gram) {
+inline void add_to_gram(const double* jacobian, int samples, int columns, int panel, double* gram) {
   constexpr long long kPanelValues = kPanelWidth * kPassTileSamples;
   double* sums = gram + panel_start(panel, kPanelWidth);
-  for (int row = 0; row < (panel + 1) * kPanelWidth; row += kPanelRows) {
+  for (int row = 0; row < (panel + 1) * kPanelWidth && row < columns; row += kPanelRows) {
     PanelRow tile[kPanelRows];
-    APPROXGAP_UNROLL_FULLY
-    for (PanelRow& part : tile) part = PanelRow(0.0);
-    add_outer_products(jacobian + row / kPanelWidth * kPanelValues + row % kPanelWidth,
-                       jacobian + panel * kPanelValues, samples, tile);
+    sum_outer_products(jacobian + row / kPanelWidth * kPanelValues + row % kPanelWidth,
+                       jacobian + panel * kPanelValues, samples, used_columns(row, panel, columns),
+                       tile);
     APPROXGAP_UNROLL_FULLY
     for (int r = 0; r < kPanelRows; ++r, sums += kPanelWidth)
       (PanelRow::load(sums) + tile[r]).store(sums);
@@ -89,11 +113,11 @@ APPROXGAP_INLINE bool factor_rows(const Factoring& job, int first, int column_pa
 inline bool factor_block(const Factoring& job, int row_panel, int column_panel) {
   for (int within = 0; within < kPanelWidth; within += kPanelRows) {
     const int first = row_panel * kPanelWidth + within;
+    if (first >= job.size) break;
     PanelRow sums[kPanelRows];
-    APPROXGAP_UNROLL_FULLY
-    for (PanelRow& part : sums) part = PanelRow(0.0);
-    add_outer_products(job.factor + panel_start(row_panel, kPanelWidth) + within,
-                       job.factor + panel_start(column_panel, kPanelWidth), first, sums);
+    sum_outer_products(job.factor + panel_start(row_panel, kPanelWidth) + within,
+                       job.factor + panel_start(column_panel, kPanelWidth), first,
+                       used_columns(first, column_panel, job.size), sums);
     if (!factor_rows(job, first, column_panel, sums)) return false;
   }
   return true;
