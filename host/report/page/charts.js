@@ -18,7 +18,8 @@ function extent(values) {
 // 1, 2 and 5 in each decade where there is room, and always at least two ticks.
 function logTicks([low, high]) {
   const decades = Math.log10(high / low);
-  const mantissas = decades > 3 ? [1] : decades > 1 ? [1, 2, 5] : [1, 1.2, 1.5, 2, 3, 4, 5, 6, 8];
+  const mantissas = decades > 3 ? [1] : decades > 1 ? [1, 2, 5] : decades > 0.5 ? [1, 1.5, 2, 3, 5, 7]
+    : [1, 1.2, 1.4, 1.6, 1.8, 2, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 6, 7, 8, 9];
   const ticks = [];
   for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power += Math.ceil(decades / 10)) {
     ticks.push(...mantissas.map((mantissa) => Number(`${mantissa}e${power}`)));

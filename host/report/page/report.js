@@ -25,7 +25,7 @@ function table(parent, headings, rows) {
   const element = add(add(parent, "div", "", "scroll"), "table");
   [headings, ...rows].forEach((cells, index) => {
     const row = add(element, "tr");
-    for (const cell of cells) add(row, index === 0 ? "th" : "td", String(cell));
+    for (const text of cells.map(String)) add(row, index === 0 ? "th" : "td", text, text.length > 24 && "long");
   });
 }
 
@@ -34,7 +34,7 @@ const error = (value) => (value === null ? "∞" : value.toExponential(3));
 const spacing = (dx) => String(Number(dx.toPrecision(6)));
 const listed = (settings) => Object.entries(settings).map(([key, value]) => `${key} = ${value}`).join(", ");
 const floorLayer = (grids) => ({
-  style: "dashes", rows: grids.map(({ dx }) => ({ series: FLOOR, x: dx, y: Math.sqrt(dx / 6) })),
+  style: "dashes", rows: (grids.length > 1 ? grids : []).map(({ dx }) => ({ series: FLOOR, x: dx, y: Math.sqrt(dx / 6) })),
 });
 
 const dxColours = new Map(minima.map(({ dx }, index) =>
