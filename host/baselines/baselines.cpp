@@ -75,14 +75,15 @@ class Fits {
     Terms best = divide(parameters, shares);
     if (!fit(best)) return std::nullopt;
     // Moves terms between the axes for as long as that fits the nodes better.
-    for (int move = 0, failures = 0; failures < 2 * (dimensions_ - 1) && stop == 0;) {
+    const int moves = 2 * (dimensions_ - 1);
+    for (int move = 0, failures = 0; failures < moves && stop == 0;) {
       Point changed = shares;
       changed[1 + move / 2] *= move % 2 == 0 ? 0.5 : 2;
       const Terms terms = divide(parameters, changed);
       if (fit(terms) && fit(terms)->squares < fit(best)->squares) {
         std::tie(best, shares, failures) = std::tuple(terms, changed, 0);
       } else {
-        move = (move + 1) % (2 * (dimensions_ - 1));
+        move = move + 1 < moves ? move + 1 : 0;
         ++failures;
       }
     }

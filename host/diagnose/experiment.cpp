@@ -73,7 +73,7 @@ Settings stronger(const Settings& settings, const Domain& domain) {
   Settings changed = with_default_optimizer(settings, is_lm ? "lm" : "adam");
   if (!is_lm && operand_bits(precision_of(settings)) == 0 &&
       4 * shape_of(settings, domain.box.dimensions).parameter_count() <= kMostSharingLmParameters) {
-    const Settings lm = with_default_optimizer(settings, "lm");
+    Settings lm = with_default_optimizer(settings, "lm");
     const double cost = run_cost(resolve_settings(wider(lm, domain), domain), domain);
     if (cost <= std::max(kAffordableCost,
                          4 * kMoreAdamSteps * run_cost(resolve_settings(settings, domain), domain)))

@@ -118,11 +118,12 @@ void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backen
       parallel_for(count, [&](std::size_t k) { prepare(rest[count - 1 - k], workshop); });
       if (stop_signal != 0) break;
       std::vector<Task> tasks = make_tasks(rest.first(count), workshop);
-      const auto sharing =
-          std::ranges::stable_partition(tasks, [](const Task& task) { return task.kernel.alone; });
-      for (const Task& task : std::span(tasks.begin(), sharing.begin())) perform(task, workshop);
+      const auto alone_end = std::stable_partition(
+          tasks.begin(), tasks.end(), [](const Task& task) { return task.kernel.alone; });
+      for (const Task& task : std::span(tasks.begin(), alone_end)) perform(task, workshop);
+      const std::span sharing(alone_end, tasks.end());
       parallel_for(
-          sharing.size(), [&](std::size_t k) { perform(sharing.begin()[k], workshop); },
+          sharing.size(), [&](std::size_t k) { perform(sharing[k], workshop); },
           backend.concurrent_groups());
       rest = rest.subspan(count);
     }

@@ -41,7 +41,7 @@ class Performance {
   }
 
   // Adaptive runs know their nodes only now. False if a signal cut it short.
-  bool add_baselines(std::span<FinishedRun> finished) const {
+  [[nodiscard]] bool add_baselines(std::span<FinishedRun> finished) const {
     std::atomic<bool> complete = true;
     parallel_for(finished.size(), [&](std::size_t k) {
       RunResult& result = finished[k].result;

@@ -17,7 +17,7 @@ Key precision_key() {
   Key key{.name = "precision",
           .kind = KeyKind::kChoice,
           .pattern = {"e([2-9]|1[01])m([3-9]|[1-4][0-9]|5[0-2])",
-                      "a format from \"e2m3\" to \"e11m52\" (exponent and fraction bits)"}};
+                      R"(a format from "e2m3" to "e11m52", by exponent and fraction bits)"}};
   for (const auto& entry : kNamed) key.choices.emplace_back(entry.first);
   return key;
 }

@@ -72,8 +72,9 @@ struct BlockCholesky {
     for (int first = 0; first < size; first += kSquare) {
       for (int column = first + block.rank() / kWarpSize * kSquare; column < padded;
            column += block.threads()) {
+        const int finished_rows = first;
         warp_square_product(
-            block, first, column, first,
+            block, first, column, finished_rows,
             [&](int j) {
               return FactorColumn{factor + j, padded};
             },

@@ -113,8 +113,8 @@ struct TensorLayer {
       Product<kTensorTileSamples, kIn, kOut, true>::run(
           block, BySample{outputs}, Operand<T, 1, kWeightStride>{weights},
           [=](int sample, int input, T sum) {
-            return round_operand(Act::backward(sum, inputs[input * kUnitStride + sample]),
-                                 Act::kNeedsInput ? 0 : kBits);
+            const T delta = Act::backward(sum, inputs[input * kUnitStride + sample]);
+            return Act::kNeedsInput ? delta : round_operand(delta, kBits);
           },
           [=](int sample, int input, T value) { inputs[input * kUnitStride + sample] = value; });
     }

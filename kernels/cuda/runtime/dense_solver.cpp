@@ -7,11 +7,9 @@
 namespace approxgap::gpu {
 namespace {
 
-using gpu::check;
-
 constexpr cublasFillMode_t kLower = CUBLAS_FILL_MODE_LOWER;
 
-void check(cusolverStatus_t status) {
+void check_solver(cusolverStatus_t status) {
   if (status != CUSOLVER_STATUS_SUCCESS) {
     throw std::runtime_error(
         fmt::format("cuSOLVER failed with status {}", static_cast<int>(status)));
@@ -26,9 +24,9 @@ DenseSolver::DenseSolver(cudaStream_t stream) : stream_(stream), status_(allocat
   blas_.reset(blas);
   check(cublasSetStream(blas, stream));
   cusolverDnHandle_t solver = nullptr;
-  check(cusolverDnCreate(&solver));
+  check_solver(cusolverDnCreate(&solver));
   solver_.reset(solver);
-  check(cusolverDnSetStream(solver, stream));
+  check_solver(cusolverDnSetStream(solver, stream));
 }
 
 DenseSolver::Memory DenseSolver::allocate(std::size_t bytes) const {
@@ -47,15 +45,15 @@ void DenseSolver::add_gram(const double* matrix, int rows, int columns, double* 
 
 bool DenseSolver::factor(double* matrix, int size, int leading_dimension) {
   int needed = 0;
-  check(
+  check_solver(
       cusolverDnDpotrf_bufferSize(solver_.get(), kLower, size, matrix, leading_dimension, &needed));
   if (needed > workspace_size_) {
     workspace_ = allocate(needed * sizeof(double));
     workspace_size_ = needed;
   }
-  check(cusolverDnDpotrf(solver_.get(), kLower, size, matrix, leading_dimension,
-                         static_cast<double*>(workspace_.get()), workspace_size_,
-                         static_cast<int*>(status_.get())));
+  check_solver(cusolverDnDpotrf(solver_.get(), kLower, size, matrix, leading_dimension,
+                                static_cast<double*>(workspace_.get()), workspace_size_,
+                                static_cast<int*>(status_.get())));
   int status = 0;
   check(cudaMemcpyAsync(&status, status_.get(), sizeof status, cudaMemcpyDeviceToHost, stream_),
         "copy memory");
@@ -65,8 +63,8 @@ bool DenseSolver::factor(double* matrix, int size, int leading_dimension) {
 }
 
 void DenseSolver::solve(const double* factor, int size, int leading_dimension, double* vector) {
-  check(cusolverDnDpotrs(solver_.get(), kLower, size, 1, factor, leading_dimension, vector, size,
-                         static_cast<int*>(status_.get())));
+  check_solver(cusolverDnDpotrs(solver_.get(), kLower, size, 1, factor, leading_dimension, vector,
+                                size, static_cast<int*>(status_.get())));
 }
 
 }  // namespace approxgap::gpu

@@ -104,7 +104,7 @@ TEST(StudyFile, AMistakeNamesTheFileTheLineTheKeyAndTheWayOut) {
       {"beta2 = 1", "beta2", "below 1"},
       {"eps = 1e-300", "eps", "zero in fp32"},
       {"eps = 1e-9\nprecision = 'fp16'\nround_state = true", "eps", "zero in fp16"},
-      {"precision = 'e12m4'", "precision", "\"e2m3\" to \"e11m52\""},
+      {"precision = 'e12m4'", "precision", R"("e2m3" to "e11m52")"},
       {"precision = 'tf32'\noptimizer = 'lm'", "precision", "is for sgd and adam"},
       {"optimizer = 'lm'\nwidth = 100", "optimizer", "up to 10000 parameters"},
       {"stages = 3\nwidth = 512", "stages", "nearest valid value is 2"},
