@@ -16,7 +16,10 @@
 namespace approxgap::benchmarks {
 namespace {
 
+// About a second in all, as a peer gets; the fastest counts, since other work only ever adds time.
 constexpr double kSecondsPerIteration = 0.05;
+constexpr int kIterations = 15;
+constexpr int kPeakIterations = 60;
 
 void time_training(benchmark::State& state, Backend& backend, const std::string& text,
                    const std::string& peers_file) {
@@ -83,7 +86,7 @@ void add_benchmarks(std::vector<std::string> cases) {
       };
       benchmark::RegisterBenchmark(("train/" + device.name + "/" + text).c_str(), time_case)
           ->UseManualTime()
-          ->Iterations(5)
+          ->Iterations(text.starts_with("peak=") ? kPeakIterations : kIterations)
           ->Unit(benchmark::kMicrosecond);
     }
   }
