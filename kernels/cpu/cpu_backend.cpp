@@ -46,6 +46,22 @@ int narrow_width(const cpu::IsaKernels& kernels, const Shape& shape, Precision p
              : 0;
 }
 
+bool takes_single_samples(const Shape& shape, Precision precision,
+                          const TrainingSettings& settings) {
+  constexpr int kMostParameters = 70000;  // a vector of models then takes 40 MB
+  return settings.batch == 1 && operand_bits(precision) == 0 &&
+         shape.parameter_count() <= kMostParameters;
+}
+
+template <class T>
+const cpu::TrainKernels<T>& train_kernels(const cpu::IsaKernels& kernels) {
+  if constexpr (kIsSingle<T>) {
+    return kernels.fp32;
+  } else {
+    return kernels.fp64;
+  }
+}
+
 class Network {
  public:
   explicit Network(const Shape& shape)
@@ -84,7 +100,7 @@ class CpuTrainer final : public Trainer {
  public:
   CpuTrainer(const cpu::IsaKernels& kernels, const Shape& shape, Precision precision,
              std::span<Model> models)
-      : kernels_(kernels),
+      : kernels_(train_kernels<T>(kernels)),
         network_(shape),
         models_(models),
         padded_(round_up<std::ptrdiff_t>(shape.parameter_count(), kWidestLanes)),
@@ -94,6 +110,8 @@ class CpuTrainer final : public Trainer {
         lane_sums_(aligned_zeros<T>(narrow_width_ > 0 ? padded_ * kWidestLanes : 1)),
         rows_(network_.training_rows<T>()),
         arrays_(aligned_zeros<T>(models.size() * kArrays * padded_)) {
+    if (takes_single_samples(shape, precision, models.front().settings))
+      model_lanes_ = aligned_zeros<T>(cpu::kLaneArrays * padded_ * kernels_.lanes);
     for (std::size_t index = 0; index < models.size(); ++index) {
       const ModelState& state = models[index].state;
       const cpu::TrainJob<T> job = make_job(index);
@@ -104,15 +122,17 @@ class CpuTrainer final : public Trainer {
   }
 
   void advance(long long steps, const std::atomic<int>& stop) override {
+    std::vector<cpu::TrainJob<T>> jobs;
     for (std::size_t index = 0; index < models_.size(); ++index) {
-      cpu::TrainJob<T> job = make_job(index);
+      cpu::TrainJob<T>& job = jobs.emplace_back(make_job(index));
       job.steps = steps;
       job.stop = &stop;
-      if constexpr (kIsSingle<T>) {
-        kernels_.train_fp32(job);
-      } else {
-        kernels_.train_fp64(job);
-      }
+    }
+    if (model_lanes_) {
+      kernels_.train_on_single_samples(jobs.data(), static_cast<int>(jobs.size()),
+                                       model_lanes_.get());
+    } else {
+      std::ranges::for_each(jobs, kernels_.train);
     }
   }
 
@@ -154,7 +174,7 @@ class CpuTrainer final : public Trainer {
             .lane_sums = lane_sums_.get()};
   }
 
-  const cpu::IsaKernels& kernels_;
+  const cpu::TrainKernels<T>& kernels_;
   Network network_;
   std::span<Model> models_;
   std::ptrdiff_t padded_;
@@ -164,6 +184,7 @@ class CpuTrainer final : public Trainer {
   cpu::Aligned<T> lane_sums_;
   cpu::Aligned<T> rows_;
   cpu::Aligned<T> arrays_;
+  cpu::Aligned<T> model_lanes_;  // only for batches of one sample
 };
 
 class CpuBackend final : public Backend {
@@ -180,6 +201,13 @@ class CpuBackend final : public Backend {
       return {.name = "lm", .alone = shape.parameter_count() > kMostSharingLmParameters};
     }
     if (precision == Precision::kEmulated) return {.name = "rounded"};
+    if (takes_single_samples(shape, precision, settings)) {
+      const cpu::IsaKernels& kernels = *set_.kernels;
+      return {.name = "lanes",
+              .batch_layout = static_cast<int>(settings.optimizer),
+              .largest_group =
+                  (precision == Precision::kFp64 ? kernels.fp64.lanes : kernels.fp32.lanes)};
+    }
     return {.name = narrow_width(*set_.kernels, shape, precision) > 0 ? "narrow" : "tiled"};
   }
 

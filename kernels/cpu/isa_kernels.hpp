@@ -24,6 +24,9 @@ constexpr std::ptrdiff_t kRowStride = (1024 + kWidestVectorBytes) / sizeof(T);
 // The straight-line kernel's partial sums must stay in the first-level cache.
 constexpr int kMostNarrowParameters = 640;
 
+// With a model in each lane: values, two moments, units and their deltas.
+constexpr int kLaneArrays = 5;
+
 struct NetworkView {
   Activation activation;
   const Layer* layers;
@@ -78,10 +81,19 @@ struct TraceJob {
   double* scratch;  // as for EvaluateJob
 };
 
+template <class T>
+struct TrainKernels {
+  int lanes;
+  void (*train)(const TrainJob<T>&);
+
+  // `scratch` has kLaneArrays vectors for each padded parameter.
+  void (*train_on_single_samples)(const TrainJob<T>*, int count, T* scratch);
+};
+
 struct IsaKernels {
   int widest_narrow;  // that the straight-line kernel takes
-  void (*train_fp32)(const TrainJob<float>&);
-  void (*train_fp64)(const TrainJob<double>&);
+  TrainKernels<float> fp32;
+  TrainKernels<double> fp64;
   void (*evaluate)(const EvaluateJob&);
   void (*trace)(const TraceJob&);
 };

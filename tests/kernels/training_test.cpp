@@ -163,10 +163,11 @@ TEST(CpuTraining, EveryWidthOfTheStraightLineKernelMatchesTheOracle) {
       const Shape shape{1 + trial / 16, std::vector(1 + trial % 5, 1 + trial % 8),
                         static_cast<Activation>(trial % kActivationCount)};
       const int widest = instruction_set == "avx512" || instruction_set == "neon" ? 8 : 4;
-      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, {}).name,
+      const TrainingSettings settings = mild_settings(2 + 7 * trial, trial);
+      ASSERT_EQ(cpu->choose_kernel(shape, Precision::kFp32, settings).name,
                 shape.widest_layer() <= widest ? "narrow" : "tiled");
       expect_like_oracle(*cpu, shape, trial < 24 ? Precision::kFp32 : Precision::kFp64,
-                         random_model(shape, mild_settings(1 + 7 * trial, trial), 400));
+                         random_model(shape, settings, 400));
     }
   }
 }
@@ -193,6 +194,42 @@ TEST_P(Training, EveryBatchSizeMatchesTheOracle) {
       TrainingSettings settings = mild_settings(batch);
       settings.steps = 3;
       expect_like_oracle(backend(), shape, Precision::kFp64, random_model(shape, settings, nodes));
+    }
+  }
+}
+
+// More than a vector of models with unlike settings, of which the last but one diverges.
+std::vector<Model> single_sample_models(const Shape& shape) {
+  std::vector<Model> models;
+  for (int seed = 0; seed < 21; ++seed) {
+    TrainingSettings settings = mild_settings(1, seed);
+    settings.optimizer = seed < 18 ? Optimizer::kAdam : Optimizer::kSgd;
+    settings.steps = 3 + seed % 4;
+    settings.beta1 -= 0.01 * seed;
+    settings.learning_rate = seed == 19 ? 1e200 : 0.002 * (1 + seed % 3);
+    models.push_back(random_model(shape, settings, 10 + seed));
+  }
+  return models;
+}
+
+void expect_lanes_like_oracle(Backend& cpu, const Shape& shape, Precision precision) {
+  const std::vector<Model> models = single_sample_models(shape);
+  EXPECT_EQ(cpu.choose_kernel(shape, precision, models[0].settings).name, "lanes");
+  const std::vector<Model> together = train(cpu, shape, precision, models, 4);
+  EXPECT_TRUE(together[19].state.progress.diverged);
+  for (const int seed : {0, 7, 17, 18, 20}) {
+    expect_like_oracle(cpu, shape, precision, models[seed]);
+    EXPECT_TRUE(
+        same_bits(together[seed].state, train(cpu, shape, precision, {models[seed]})[0].state));
+  }
+}
+
+TEST(CpuTraining, SingleSamplesMatchTheOracleWhateverTheirNeighbours) {
+  for (const std::string& instruction_set : supported_instruction_sets()) {
+    for (const Shape& shape : {Shape{1, {1}, Activation::kTanh},
+                               Shape{3, {5, 9, 2}, Activation::kSine}, kNarrow, kMiddle}) {
+      for (const Precision precision : {Precision::kFp32, Precision::kFp64})
+        expect_lanes_like_oracle(*make_cpu_backend(instruction_set), shape, precision);
     }
   }
 }
