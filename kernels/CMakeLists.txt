@@ -14,7 +14,11 @@ function(add_instruction_set name)
   target_sources(approxgap_kernels PRIVATE $<TARGET_OBJECTS:approxgap_${name}>)
 endfunction()
 
-add_instruction_set(baseline)
+# Highway marks its NEON functions as needing the crypto extension, though none of ours use it.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(baseline -march=armv8-a+crypto)
+endif()
+add_instruction_set(baseline ${baseline})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
   add_instruction_set(avx2 ${avx2})
