@@ -11,7 +11,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.scipy.linalg import cho_factor, cho_solve
-from workload import Array
+from workload import Array, announce_start
 
 # The constants of kernels/math/lm_step.hpp.
 FIRST_DAMPING, MOST_DAMPING, FALL, FIRST_RISE, LARGEST_BEND = 1e-4, 1e3, 2.0, 3.0, 0.75
@@ -106,6 +106,7 @@ class Population:
 
 def serve() -> None:
     """The first line of input makes the population, and each later one calls a method of it."""
+    announce_start()
     population = Population(**json.loads(sys.stdin.readline()))
     for line in sys.stdin:
         request = json.loads(line)

@@ -33,6 +33,7 @@ class Peer:
             env=environment,
             text=True,
         )
+        self.receive()  # its imports must not compete with whatever is timed next
 
     def send(self, request: dict[str, Any]) -> None:
         print(json.dumps(request), file=self.process.stdin, flush=True)

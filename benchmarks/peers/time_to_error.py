@@ -26,7 +26,7 @@ class Team:
             peer.send(
                 {"path": path, "device": device, "form": form, "share": share, "shares": len(cores)}
             )
-        self.call("restart")
+        self.call("restart")  # waits until the populations are made
         self.compile_seconds = self.seconds_for(0)
 
     def call(self, method: str, **arguments: int) -> list[float]:

@@ -88,11 +88,16 @@ def time_variant(work: Workload, variant: Variant) -> dict[str, Any]:
     }
 
 
+def announce_start() -> None:
+    print("[]", flush=True)
+
+
 def serve(variants: Callable[[Workload, str], Iterable[Variant]]) -> None:
     """Answers each request on standard input with one line of JSON: a result for each variant.
 
     A request with "once" runs that variant once, for the caller to time.
     """
+    announce_start()
     for line in sys.stdin:
         request = json.loads(line)
         work = Workload(Path(request["path"]), request["steps"])
