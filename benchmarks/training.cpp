@@ -16,13 +16,17 @@
 namespace approxgap::benchmarks {
 namespace {
 
-// About a second in all, as a peer gets; the fastest counts, since other work only ever adds time.
-constexpr double kSecondsPerIteration = 0.05;
-constexpr int kIterations = 15;
-constexpr int kPeakIterations = 60;
+// About as long in all as a peer gets; the fastest counts, since other work only ever adds time.
+struct Effort {
+  double seconds_per_iteration;
+  int iterations;
+  int peak_iterations;
+};
+constexpr Effort kCpuEffort{0.05, 15, 60};
+constexpr Effort kGpuEffort{0.02, 5, 5};
 
 void time_training(benchmark::State& state, Backend& backend, const std::string& text,
-                   const std::string& peers_file) {
+                   const std::string& peers_file, double seconds_per_iteration) {
   const TrainingCase work(text);
   if (!peers_file.empty()) work.write_for_peers(peers_file, backend, 2);
   std::vector<Model> models = work.models(work.seeds);
@@ -31,7 +35,7 @@ void time_training(benchmark::State& state, Backend& backend, const std::string&
   // Warms up, and finds a stretch of steps long enough to hide the cost of starting it.
   long long steps = 1;
   population.seconds_for(steps);
-  while (population.seconds_for(steps) < kSecondsPerIteration && steps < (1 << 20)) steps *= 2;
+  while (population.seconds_for(steps) < seconds_per_iteration && steps < (1 << 20)) steps *= 2;
 
   double fastest = std::numeric_limits<double>::infinity();
   for ([[maybe_unused]] auto iteration : state) {
@@ -77,16 +81,17 @@ std::vector<std::string> standard_cases(bool on_gpu) {
 void add_benchmarks(std::vector<std::string> cases) {
   const std::string peers_file = take_peers_file(cases);
   for (const NamedBackend& device : available_backends()) {
+    const Effort effort = device.name == "cuda" ? kGpuEffort : kCpuEffort;
     for (const std::string& text : cases.empty() ? standard_cases(device.name == "cuda") : cases) {
       const auto time_case = [=](benchmark::State& state) {
         if (!text.starts_with("peak="))
-          return time_training(state, *device.backend, text, peers_file);
+          return time_training(state, *device.backend, text, peers_file, effort.seconds_per_iteration);
         time_peak(state, device.name == "cuda",
                   text == "peak=fp64" ? Precision::kFp64 : Precision::kFp32);
       };
       benchmark::RegisterBenchmark(("train/" + device.name + "/" + text).c_str(), time_case)
           ->UseManualTime()
-          ->Iterations(text.starts_with("peak=") ? kPeakIterations : kIterations)
+          ->Iterations(text.starts_with("peak=") ? effort.peak_iterations : effort.iterations)
           ->Unit(benchmark::kMicrosecond);
     }
   }

@@ -49,7 +49,7 @@ def update(settings: dict[str, Any], state: list[Tree], gradient: Tree, t: jax.A
     return [moved, first, second]
 
 
-def make_training(work: Workload, form: str, precision: str) -> Callable[..., Any]:
+def make_training(work: Workload, form: str, precision: str, unroll: int = 1) -> Callable[..., Any]:
     loss = make_loss(work, form, precision)
 
     def train(parameters: Tree, nodes: jax.Array, first_nodes: jax.Array) -> Any:  # noqa: ANN401
@@ -69,7 +69,7 @@ def make_training(work: Workload, form: str, precision: str) -> Callable[..., An
         zeros = [jnp.zeros_like(p) for p in parameters]
         start = [parameters] if work.settings["optimizer"] == "sgd" else [parameters, zeros, zeros]
         counts = jnp.arange(1, work.steps + 1, dtype=nodes.dtype)
-        return jax.lax.scan(step, start, [first_nodes, counts])
+        return jax.lax.scan(step, start, [first_nodes, counts], unroll=unroll)
 
     return train
 
@@ -101,6 +101,10 @@ def variants(work: Workload, device: str) -> Iterator[Variant]:
     for form in work.forms():
         train = make_training(work, form, "highest")
         yield Variant(form, make_run(work, train, devices[:1]))
+        # On a GPU, several steps then make one CUDA graph.
+        if device == "cuda":
+            unrolled = make_training(work, form, "highest", unroll=4)
+            yield Variant(f"{form}, unrolled", make_run(work, unrolled, devices[:1]))
         # XLA spreads small operations over cores poorly; one device for each core does better.
         if device == "cpu" and 1 < len(devices) <= work.seeds:
             yield Variant(f"{form}, sharded", make_run(work, train, devices))

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from programs import ROOT, Peer, find_program, run_ours
+from programs import ROOT, find_program, run_ours, start_peers
 
 STEPS = 20000
 SHAPES = sorted({(2**k, 2) for k in range(1, 9)} | {(4, depth) for depth in range(1, 9)})
@@ -33,11 +33,11 @@ def time_peer(name: str, device: str, workloads: list[Path]) -> float:
     # On the CPU these forms win at every shape; on a GPU the better of the two varies.
     cpu_form = "matmul, sharded" if name == "jax" and len(os.sched_getaffinity(0)) > 1 else "matmul"
     start = time.perf_counter()
-    peer = Peer(name)
+    [peer] = start_peers([(name, None)])
     for path, (width, _) in zip(workloads, SHAPES, strict=True):
         gpu_form = "broadcast" if width <= 8 else "matmul"
         form = cpu_form if device == "cpu" else gpu_form
-        peer.time({"path": str(path), "device": device, "steps": STEPS, "once": form})
+        peer.ask({"path": str(path), "device": device, "steps": STEPS, "only": form})
     return time.perf_counter() - start
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def find_program(name: str) -> str:
 class Peer:
     """A framework in a process of its own, which idles while the others are timed."""
 
-    def __init__(self, name: str, core: int | None = None) -> None:
+    def __init__(self, name: str, core: int | None) -> None:
         self.name = name
         script = Path(__file__).with_name(f"{name}_peer.py")
         # These would hold the peers' BLAS to kernels older than the processor.
@@ -33,7 +34,6 @@ class Peer:
             env=environment,
             text=True,
         )
-        self.receive()  # its imports must not compete with whatever is timed next
 
     def send(self, request: dict[str, Any]) -> None:
         print(json.dumps(request), file=self.process.stdin, flush=True)
@@ -44,9 +44,17 @@ class Peer:
             raise SystemExit(f"the {self.name} peer failed")
         return list(json.loads(answer))
 
-    def time(self, request: dict[str, Any]) -> list[dict[str, Any]]:
+    def ask(self, request: dict[str, Any]) -> list[dict[str, Any]]:
         self.send(request)
         return [{**result, "peer": self.name} for result in self.receive()]
+
+
+def start_peers(names_and_cores: Iterable[tuple[str, int | None]]) -> list[Peer]:
+    """Waits for their imports, which must not compete with whatever is timed next."""
+    peers = [Peer(name, core) for name, core in names_and_cores]
+    for peer in peers:
+        peer.receive()
+    return peers
 
 
 def run_benchmark(program: str, device: str, *arguments: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from programs import Peer, run_benchmark
+from programs import run_benchmark, start_peers
 
 GOALS = ["1e-3", "1e-6", "1e-9"]
 MOST_STEPS = 3000
@@ -21,7 +21,7 @@ class Team:
 
     def __init__(self, path: str, device: str, form: str, cores: Sequence[int | None]) -> None:
         self.name = f"{form} in {len(cores)} process(es)"
-        self.peers = [Peer("lm", core) for core in cores]
+        self.peers = start_peers(("lm", core) for core in cores)
         for share, peer in enumerate(self.peers):
             peer.send(
                 {"path": path, "device": device, "form": form, "share": share, "shares": len(cores)}

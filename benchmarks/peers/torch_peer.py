@@ -69,8 +69,6 @@ class Population:
 
 
 def make_run(work: Workload, form: str, device: str, precision: str) -> Callable[[], Array]:
-    torch.compiler.reset()
-    torch.set_float32_matmul_precision(precision)
     population = Population(work, form, device)
     step = torch.compile(population.step, fullgraph=True, dynamic=False)
     graphs: list[torch.cuda.CUDAGraph] = []
@@ -83,6 +81,7 @@ def make_run(work: Workload, form: str, device: str, precision: str) -> Callable
                 step()
 
     def run() -> Array:
+        torch.set_float32_matmul_precision(precision)
         if device == "cuda" and not graphs:
             capture()
         population.reset()
@@ -97,6 +96,7 @@ def make_run(work: Workload, form: str, device: str, precision: str) -> Callable
 
 
 def variants(work: Workload, device: str) -> Iterator[Variant]:
+    torch.compiler.reset()
     for form in work.forms():
         yield Variant(form, make_run(work, form, device, "highest"))
     if device == "cuda" and work.dtype == np.float32:

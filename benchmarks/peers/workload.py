@@ -69,23 +69,29 @@ class Variant:
     is_tf32: bool = False
 
 
-def time_variant(work: Workload, variant: Variant) -> dict[str, Any]:
-    def timed() -> tuple[float, Array]:
-        start = time.perf_counter()
-        losses = variant.run()
-        return time.perf_counter() - start, losses
+class CompiledVariant:
+    """A variant after its first run."""
 
-    cold, losses = timed()
-    times = [timed()[0]]
-    while len(times) < 5 and sum(times) < 1:
-        times.append(timed()[0])
-    return {
-        "variant": variant.name,
-        "is_tf32": variant.is_tf32,
-        "step_seconds": min(times) / work.steps,
-        "compile_seconds": max(0.0, cold - min(times)),
-        "loss_gap": work.loss_gap(losses),
-    }
+    def __init__(self, work: Workload, variant: Variant) -> None:
+        self.work, self.variant = work, variant
+        self.cold_seconds = self.run()
+
+    def run(self) -> float:
+        start = time.perf_counter()
+        self.losses = self.variant.run()
+        return time.perf_counter() - start
+
+    def time(self, seconds: float) -> dict[str, Any]:
+        times = [self.run()]
+        while len(times) < 5 and sum(times) < seconds:
+            times.append(self.run())
+        return {
+            "variant": self.variant.name,
+            "is_tf32": self.variant.is_tf32,
+            "step_seconds": min(times) / self.work.steps,
+            "compile_seconds": max(0.0, self.cold_seconds - min(times)),
+            "loss_gap": self.work.loss_gap(self.losses),
+        }
 
 
 def announce_start() -> None:
@@ -93,18 +99,25 @@ def announce_start() -> None:
 
 
 def serve(variants: Callable[[Workload, str], Iterable[Variant]]) -> None:
-    """Answers each request on standard input with one line of JSON: a result for each variant.
+    """Answers each request on standard input with one line of JSON.
 
-    A request with "once" runs that variant once, for the caller to time.
+    A request with a "path" compiles and runs every variant, or the one that "only" names. One with
+    "seconds" times each of those for about so long, and gives their results.
     """
     announce_start()
+    compiled: list[CompiledVariant] = []
     for line in sys.stdin:
         request = json.loads(line)
-        work = Workload(Path(request["path"]), request["steps"])
-        every = variants(work, request["device"])
-        if "once" in request:
-            next(each for each in every if each.name == request["once"]).run()
-            results = []
+        results = []
+        if "path" in request:
+            work = Workload(Path(request["path"]), request["steps"])
+            compiled = [
+                CompiledVariant(work, each)
+                for each in variants(work, request["device"])
+                if request.get("only", each.name) == each.name
+            ]
+            assert compiled, request
         else:
-            results = [time_variant(work, each) for each in every]
+            results = [each.time(request["seconds"]) for each in compiled]
+            compiled = []
         print(json.dumps(results), flush=True)
