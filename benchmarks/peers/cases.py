@@ -12,8 +12,8 @@ CROSSED = ["activation=sigmoid/optimizer=adam", "activation=relu/optimizer=sgd"]
 def product(device: str, shapes: list[tuple[int, int]], methods: list[str]) -> list[str]:
     return [
         f"width={width}/depth={depth}/{method}/seeds={seeds}"
-        for seeds in ([32, 1024] if device == "cuda" else [64])
         for width, depth in shapes
+        for seeds in ([32, 1024] if device == "cuda" else [64])
         for method in methods
     ]
 

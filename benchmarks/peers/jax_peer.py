@@ -98,7 +98,7 @@ def variants(work: Workload, device: str) -> Iterator[Variant]:
     devices = jax.devices(device)
     # As most scripts are: a row for each sample, batches by index, and one device.
     yield Variant("usual", make_run(work, make_training(work, "usual", "highest"), devices[:1]))
-    for form in work.forms():
+    for form in work.forms(device):
         train = make_training(work, form, "highest")
         yield Variant(form, make_run(work, train, devices[:1]))
         # On a GPU, several steps then make one CUDA graph.

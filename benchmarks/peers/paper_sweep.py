@@ -30,12 +30,12 @@ def time_ours(device: str, folder: Path) -> float:
 
 
 def time_peer(name: str, device: str, workloads: list[Path]) -> float:
-    # On the CPU these forms win at every shape; on a GPU the better of the two varies.
+    # On the CPU these forms win at every shape. On a GPU, JAX's broadcasts need no autotuning.
     cpu_form = "matmul, sharded" if name == "jax" and len(os.sched_getaffinity(0)) > 1 else "matmul"
     start = time.perf_counter()
     [peer] = start_peers([(name, None)])
     for path, (width, _) in zip(workloads, SHAPES, strict=True):
-        gpu_form = "broadcast" if width <= 8 else "matmul"
+        gpu_form = "broadcast" if width <= (32 if name == "jax" else 4) else "matmul"
         form = cpu_form if device == "cpu" else gpu_form
         peer.ask({"path": str(path), "device": device, "steps": STEPS, "only": form})
     return time.perf_counter() - start

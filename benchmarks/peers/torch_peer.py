@@ -97,7 +97,7 @@ def make_run(work: Workload, form: str, device: str, precision: str) -> Callable
 
 def variants(work: Workload, device: str) -> Iterator[Variant]:
     torch.compiler.reset()
-    for form in work.forms():
+    for form in work.forms(device):
         yield Variant(form, make_run(work, form, device, "highest"))
     if device == "cuda" and work.dtype == np.float32:
         yield Variant("matmul, TF32", make_run(work, "matmul", device, "high"), is_tf32=True)

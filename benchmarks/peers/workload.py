@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-# Past this width, a product written as broadcast-and-sum is never the faster form.
-WIDEST_BROADCAST = 16
+# Past these widths, a product written as broadcast-and-sum is not the faster form.
+WIDEST_BROADCAST = {"cpu": 16, "cuda": 32}
 
 
 class Workload:
@@ -49,8 +49,8 @@ class Workload:
             self.parameters += [layer[:, :, :-1].copy(), layer[:, :, -1].copy()]
             inputs = outputs
 
-    def forms(self) -> list[str]:
-        narrow = self.settings["width"] <= WIDEST_BROADCAST
+    def forms(self, device: str) -> list[str]:
+        narrow = self.settings["width"] <= WIDEST_BROADCAST[device]
         return ["matmul", "broadcast"] if narrow else ["matmul"]
 
     def loss_gap(self, losses: Array) -> float:
