@@ -16,9 +16,10 @@ add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Only the multiply-adds that the source spells out are fused, so bits do not depend on inlining.
+# On a GPU, Adam's fp32 root and quotient are the branch-free ones, within 2 ulp. NVRTC's must match.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-math-errno>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--prec-div=false;--prec-sqrt=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
 
 set(APPROXGAP_HAS_CUDA OFF)
 if(APPROXGAP_CUDA)

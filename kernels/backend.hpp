@@ -63,6 +63,11 @@ struct PointQuery {
   std::span<double> values;   // out, one for each point
 };
 
+struct LossQuery {
+  std::span<const double> parameters;
+  const Dataset* nodes;
+};
+
 struct SegmentQuery {
   std::span<const double> parameters;
   std::span<const Segment> segments;
@@ -88,6 +93,8 @@ class Backend {
                                         std::span<Model> models) = 0;
 
   virtual void evaluate(const Shape& shape, std::span<const PointQuery> queries) = 0;
+  virtual std::vector<double> mean_squared_errors(const Shape& shape,
+                                                  std::span<const LossQuery> queries) = 0;
   virtual void trace(const Shape& shape, std::span<const SegmentQuery> queries) = 0;
 };
 

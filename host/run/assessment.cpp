@@ -1,5 +1,7 @@
 #include "host/run/assessment.hpp"
 
+#include <numeric>
+
 #include "host/run/history.hpp"
 
 namespace approxgap {
@@ -8,15 +10,11 @@ namespace {
 // A run has diverged if it ends with a loss this many times that of predicting zero, or of one.
 constexpr double kRunawayLoss = 1e6;
 
-constexpr std::size_t kValuesPerEvaluation = 1 << 22;
+constexpr long long kNodesPerEvaluation = 1 << 24;
 
-double mean_square(std::span<const double> values, const double* subtracted = nullptr) {
-  double sum = 0;
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    const double value = subtracted == nullptr ? values[k] : values[k] - subtracted[k];
-    sum += value * value;
-  }
-  return sum / static_cast<double>(values.size());
+double mean_square(std::span<const double> values) {
+  return std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
+         static_cast<double>(values.size());
 }
 
 // The mean squared error on all nodes, in fp64 and in the units of training.
@@ -24,18 +22,14 @@ std::vector<double> grid_losses(Backend& backend, std::span<const Trainee> train
                                 std::span<const Network> networks) {
   std::vector<double> losses;
   while (losses.size() < trainees.size()) {
-    std::vector<std::vector<double>> outputs;
-    std::vector<PointQuery> queries;
-    for (std::size_t k = losses.size(), values = 0;
-         k < trainees.size() && values < kValuesPerEvaluation; ++k) {
-      const Dataset& nodes = trainees[k].nodes();
-      values += outputs.emplace_back(nodes.size()).size();
-      queries.push_back(
-          {networks[k].parameters, nodes.columns<double>().data(), nodes.stride(), outputs.back()});
+    std::vector<LossQuery> queries;
+    long long nodes = 0;
+    for (std::size_t k = losses.size(); k < trainees.size() && nodes < kNodesPerEvaluation; ++k) {
+      queries.push_back({networks[k].parameters, &trainees[k].nodes()});
+      nodes += trainees[k].nodes().size();
     }
-    backend.evaluate(networks.front().shape, queries);
-    for (const std::vector<double>& output : outputs)
-      losses.push_back(mean_square(trainees[losses.size()].nodes().values(), output.data()));
+    std::ranges::copy(backend.mean_squared_errors(networks.front().shape, queries),
+                      std::back_inserter(losses));
   }
   return losses;
 }

@@ -109,6 +109,9 @@ std::vector<double> trial_evaluation(Backend& backend, const Shape& shape) {
   const double* coordinates = data->columns<double>().data();
   std::vector<double> results(kCount);
   backend.evaluate(shape, std::array{PointQuery{parameters, coordinates, data->stride(), results}});
+  const auto nodes = trial_data(shape.inputs, kCount);
+  results.push_back(std::sqrt(
+      backend.mean_squared_errors(shape, std::array{LossQuery{parameters, nodes.get()}})[0]));
 
   std::vector<Segment> segments(kCount);
   for (Segment& segment : segments) {
@@ -154,6 +157,12 @@ class CheckedBackend final : public Backend {
   void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
     check_evaluation(shape);
     backend_->evaluate(shape, queries);
+  }
+
+  std::vector<double> mean_squared_errors(const Shape& shape,
+                                          std::span<const LossQuery> queries) override {
+    check_evaluation(shape);
+    return backend_->mean_squared_errors(shape, queries);
   }
 
   void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {

@@ -236,6 +236,23 @@ class CpuBackend final : public Backend {
     }
   }
 
+  std::vector<double> mean_squared_errors(const Shape& shape,
+                                          std::span<const LossQuery> queries) override {
+    std::vector<double> losses;
+    for (const auto& [parameters, nodes] : queries) {
+      std::vector<double> outputs(nodes->size());
+      evaluate(shape, std::array{PointQuery{parameters, nodes->columns<double>().data(),
+                                            nodes->stride(), outputs}});
+      double sum = 0;
+      for (std::size_t k = 0; k < outputs.size(); ++k) {
+        const double residual = outputs[k] - nodes->values()[k];
+        sum += residual * residual;
+      }
+      losses.push_back(sum / nodes->size());
+    }
+    return losses;
+  }
+
   void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {
     const Network network(shape);
     const auto scratch = network.evaluation_scratch();

@@ -7,6 +7,7 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/cuda/device/population.hpp"
+#include "kernels/cuda/parameter_places.hpp"
 
 namespace approxgap::gpu {
 
@@ -27,16 +28,19 @@ constexpr long long kModelAlignment = 64;
 template <class Stream, class T>
 class DeviceGroup {
  public:
-  DeviceGroup(Stream& stream, const Shape& shape, std::span<Model> models)
+  DeviceGroup(Stream& stream, ParameterPlaces places, std::span<Model> models)
       : stream_(stream),
         models_(models),
-        stride_(round_up<long long>(shape.parameter_count() + 1, kModelAlignment)),
+        places_(std::move(places)),
+        stride_(round_up<long long>(places_.values + 1, kModelAlignment)),
         records_(upload_records()),
         parameters_(upload_array(&ModelState::parameters)),
         first_moments_(upload_array(&ModelState::first_moments)),
         second_moments_(upload_array(&ModelState::second_moments)) {}
 
   [[nodiscard]] int size() const { return static_cast<int>(models_.size()); }
+
+  [[nodiscard]] int values() const { return places_.values; }
 
   [[nodiscard]] Population<T> population() const {
     return {records_.get(), parameters_.get(), first_moments_.get(), second_moments_.get(),
@@ -86,7 +90,8 @@ class DeviceGroup {
     std::vector<T> staged(models_.size() * stride_);
     for (std::size_t index = 0; index < models_.size(); ++index) {
       const std::vector<double>& values = models_[index].state.*array;
-      std::copy(values.begin(), values.end(), staged.data() + index * stride_);
+      for (std::size_t p = 0; p < values.size(); ++p)
+        staged[index * stride_ + places_.of(p)] = static_cast<T>(values[p]);
     }
     return upload<Stream, T>(stream_, staged);
   }
@@ -96,13 +101,16 @@ class DeviceGroup {
     stream_.download(buffer.get(), std::span(staged));
     for (std::size_t index = 0; index < models_.size(); ++index) {
       ModelState& state = models_[index].state;
-      const T* first = staged.data() + index * stride_;
-      (state.*array).assign(first, first + state.parameters.size());
+      std::vector<double>& values = state.*array;
+      values.resize(state.parameters.size());
+      for (std::size_t p = 0; p < values.size(); ++p)
+        values[p] = staged[index * stride_ + places_.of(p)];
     }
   }
 
   Stream& stream_;
   std::span<Model> models_;
+  ParameterPlaces places_;
   long long stride_;
   std::map<const Dataset*, Buffer<Stream, T>> nodes_;
   Buffer<Stream, DeviceModel<T>> records_;

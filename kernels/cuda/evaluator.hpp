@@ -3,34 +3,53 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "kernels/cuda/device/evaluate_networks.hpp"
 #include "kernels/cuda/device_group.hpp"
 
 namespace approxgap::gpu {
 
-// Serves one call of `evaluate` or `trace`.
+// Serves one call.
 template <class Stream>
 class Evaluator {
  public:
   Evaluator(typename Stream::Device& device, const Shape& shape) : stream_(device), shape_(shape) {}
 
   void evaluate(std::span<const PointQuery> queries) {
-    // Networks often share their points, which then travel once.
-    std::map<std::tuple<const double*, std::ptrdiff_t, long long>, long long> starts;
-    std::vector<double> coordinates;
     for (const PointQuery& query : queries) {
       const long long count = std::ssize(query.values);
-      const auto [start, is_new] =
-          starts.try_emplace({query.coordinates, query.stride, count}, std::ssize(coordinates));
-      for (int axis = 0; is_new && axis < shape_.inputs; ++axis) {
-        const double* column = query.coordinates + axis * query.stride;
-        coordinates.insert(coordinates.end(), column, column + count);
-      }
-      add_tiles<AtPoints>(query.parameters, start->second, count);
+      add_tiles<AtPoints>(query.parameters,
+                          add_columns(query.coordinates, query.stride, count, shape_.inputs),
+                          count);
     }
-    run<AtPoints>(coordinates, queries, &PointQuery::values);
+    scatter(run<double>(columns_,
+                        [](const double* in, double* out) {
+                          return AtPoints{in, out};
+                        }),
+            queries, &PointQuery::values);
+  }
+
+  std::vector<double> mean_squared_errors(std::span<const LossQuery> queries) {
+    for (const auto& [parameters, nodes] : queries) {
+      add_tiles<AtNodes>(parameters,
+                         add_columns(nodes->template columns<double>().data(), nodes->stride(),
+                                     nodes->size(), shape_.inputs + 1),
+                         nodes->size());
+    }
+    const std::vector<double> sums = run<double>(columns_, [&](const double* in, double* out) {
+      return AtNodes{{in, out}, shape_.inputs};
+    });
+    std::vector<double> losses;
+    auto next = sums.begin();
+    for (const LossQuery& query : queries) {
+      const auto first =
+          std::exchange(next, next + ceil_div(query.nodes->size(), AtNodes::kCountPerTile));
+      losses.push_back(std::accumulate(first, next, 0.0) / query.nodes->size());
+    }
+    return losses;
   }
 
   void trace(std::span<const SegmentQuery> queries) {
@@ -39,12 +58,24 @@ class Evaluator {
       add_tiles<AlongSegments>(query.parameters, std::ssize(segments), std::ssize(query.segments));
       segments.insert(segments.end(), query.segments.begin(), query.segments.end());
     }
-    run<AlongSegments>(segments, queries, &SegmentQuery::traces);
+    scatter(run<Trace<double>>(segments,
+                               [](const Segment* in, Trace<double>* out) {
+                                 return AlongSegments{in, out};
+                               }),
+            queries, &SegmentQuery::traces);
   }
 
  private:
   static constexpr long long kScratchBytes = 256LL << 20;
   static constexpr long long kMaxBlocks = 2048;
+
+  // Networks often share their points, which then travel once. Gives where they start.
+  long long add_columns(const double* first, std::ptrdiff_t stride, long long count, int columns) {
+    const auto [start, is_new] = starts_.try_emplace({first, stride, count}, std::ssize(columns_));
+    for (int k = 0; is_new && k < columns; ++k)
+      columns_.insert(columns_.end(), first + k * stride, first + k * stride + count);
+    return start->second;
+  }
 
   template <class Items>
   void add_tiles(std::span<const double> parameters, long long input, long long count) {
@@ -52,22 +83,22 @@ class Evaluator {
       tiles_.push_back(
           {.parameters = std::ssize(parameters_),
            .input = input + first,
-           .output = output_count_ + first,
+           .output = output_count_,
            .coordinate_stride = count,
            .count = static_cast<int>(std::min<long long>(count - first, Items::kCountPerTile))});
+      output_count_ += Items::kSumsTiles ? 1 : tiles_.back().count;
     }
     parameters_.insert(parameters_.end(), parameters.begin(), parameters.end());
-    output_count_ += count;
   }
 
-  template <class Items, class Input, class Query, class Output>
-  void run(const std::vector<Input>& inputs, std::span<const Query> queries,
-           std::span<Output> Query::*results) {
-    if (tiles_.empty()) return;
+  template <class Output, class Input, class MakeItems>
+  std::vector<Output> run(const std::vector<Input>& inputs, const MakeItems& make_items) {
+    if (tiles_.empty()) return {};
     std::vector<int> widths{shape_.inputs};
     widths.insert(widths.end(), shape_.hidden.begin(), shape_.hidden.end());
-    const long long per_layer = 1LL * std::max(shape_.inputs, shape_.widest_layer()) * kTileItems;
-    const long long bytes_per_block = 2 * per_layer * static_cast<long long>(sizeof(Trace<double>));
+    const long long per_layer =
+        1LL * std::max(shape_.inputs, shape_.widest_layer()) * kTileItems * TraceColumn::kValues;
+    const long long bytes_per_block = 2 * per_layer * static_cast<long long>(sizeof(double));
     const auto blocks =
         std::min<long long>({std::ssize(tiles_), kMaxBlocks, kScratchBytes / bytes_per_block});
 
@@ -75,12 +106,14 @@ class Evaluator {
     const auto device_tiles = upload<Stream, EvaluationTile>(stream_, tiles_);
     const auto device_parameters = upload<Stream, double>(stream_, parameters_);
     const auto device_widths = upload<Stream, int>(stream_, widths);
-    const auto scratch = stream_.template allocate<Trace<double>>(2 * per_layer * blocks);
+    const auto scratch = stream_.template allocate<double>(2 * per_layer * blocks);
     const auto device_outputs = stream_.template allocate<Output>(output_count_);
+    auto items = make_items(device_inputs.get(), device_outputs.get());
+    using Items = decltype(items);
     visit_activation(shape_.activation, [&](auto type) {
       stream_.launch(static_cast<int>(blocks),
                      EvaluateNetworks<decltype(type), Items>{
-                         .items = {device_inputs.get(), device_outputs.get()},
+                         .items = items,
                          .tiles = device_tiles.get(),
                          .tile_count = static_cast<int>(tiles_.size()),
                          .parameters = device_parameters.get(),
@@ -92,6 +125,12 @@ class Evaluator {
 
     std::vector<Output> outputs(output_count_);
     stream_.download(device_outputs.get(), std::span(outputs));
+    return outputs;
+  }
+
+  template <class Output, class Query>
+  static void scatter(const std::vector<Output>& outputs, std::span<const Query> queries,
+                      std::span<Output> Query::*results) {
     const Output* next = outputs.data();
     for (const Query& query : queries) {
       const std::span<Output> destination = query.*results;
@@ -102,6 +141,8 @@ class Evaluator {
 
   Stream stream_;
   const Shape& shape_;
+  std::map<std::tuple<const double*, std::ptrdiff_t, long long>, long long> starts_;
+  std::vector<double> columns_;
   std::vector<EvaluationTile> tiles_;
   std::vector<double> parameters_;
   long long output_count_ = 0;

@@ -37,9 +37,11 @@ class GpuBackend final : public Backend {
       return choice("rounded", 0, RoundedTrain::scratch_values(pass_rows(shape), count));
     }
     const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch);
+    const long long per_part =
+        kernel.kind == KernelKind::kTensor ? tensor_parameter_values(shape) : count;
     return choice(
         kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
-        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : 1LL * kernel.parts * count);
+        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : kernel.parts * per_part);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
@@ -49,9 +51,10 @@ class GpuBackend final : public Backend {
     if (precision == Precision::kEmulated) {
       return std::make_unique<PassTrainer<Stream, RoundedTrain>>(*device_, shape, models);
     }
-    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch);
+    const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch,
+                                          static_cast<int>(models.size()));
     return visit_precision(precision, [&]<class T>(T /*type*/) -> std::unique_ptr<Trainer> {
-      if (runs_in_one_block(device_->traits(), kernel, static_cast<int>(models.size()))) {
+      if (!kernel.stepwise) {
         return std::make_unique<FusedTrainer<Stream, T>>(*device_, kernel, models);
       }
       return std::make_unique<StepwiseTrainer<Stream, T>>(*device_, kernel, models);
@@ -60,6 +63,11 @@ class GpuBackend final : public Backend {
 
   void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
     Evaluator<Stream>(*device_, shape).evaluate(queries);
+  }
+
+  std::vector<double> mean_squared_errors(const Shape& shape,
+                                          std::span<const LossQuery> queries) override {
+    return Evaluator<Stream>(*device_, shape).mean_squared_errors(queries);
   }
 
   void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {

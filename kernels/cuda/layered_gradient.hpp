@@ -101,6 +101,10 @@ class LayeredGradient {
     stream_.multiply(gemm);
   }
 
+  [[nodiscard]] ThinProduct<T> thin_product(const Rows<T>& terms, const Layer& layer) const {
+    return {terms, weights_ + layer.offset, arguments_.population.parameter_stride};
+  }
+
   void enqueue_sums(std::size_t l, const Rows<T>& outputs) {
     const Layer& layer = layers_[l];
     multiply(l, {.m = outputs.columns,
@@ -114,10 +118,16 @@ class LayeredGradient {
   void enqueue_forward(std::size_t l) {
     const bool hidden = l + 1 < layers_.size();
     const Rows<T> outputs = hidden ? inputs_[l + 1] : deltas_of(l);
-    enqueue_sums(l, outputs);
+    ThinProduct<T> sums{};
+    if (l == 0) {
+      sums = thin_product(inputs_[0], layers_[0]);
+      ++sums.terms.rows;  // the ones
+    } else {
+      enqueue_sums(l, outputs);
+    }
     if (!hidden) return;
     visit_activation(kernel_.shape.activation, [&](auto type) {
-      for_each_entry(outputs, ActivateRows<T, decltype(type)>{outputs, bits_});
+      for_each_entry(outputs, ActivateRows<T, decltype(type)>{sums, outputs, bits_});
     });
   }
 
@@ -133,19 +143,24 @@ class LayeredGradient {
                  .accumulate = accumulate});
     if (l == 0) return;
     const Rows<T> earlier = deltas_of(l - 1);
-    multiply(l, {.m = deltas.columns,
-                 .n = layer.inputs,
-                 .k = layer.outputs,
-                 .a = as_matrices(deltas),
-                 .b = as_matrices(weights_, layer, true),
-                 .c = as_matrices(earlier)});
     visit_activation(kernel_.shape.activation, [&](auto type) {
+      ThinProduct<T> sums{};
+      if (layer.outputs == 1 && !type.kNeedsInput) {
+        sums = thin_product(deltas, layer);
+      } else {
+        multiply(l, {.m = deltas.columns,
+                     .n = layer.inputs,
+                     .k = layer.outputs,
+                     .a = as_matrices(deltas),
+                     .b = as_matrices(weights_, layer, true),
+                     .c = as_matrices(earlier)});
+      }
       Rows<T> units = inputs_[l];
       if (type.kNeedsInput) {
         units.data = deltas.data;  // which are no longer needed
         enqueue_sums(l - 1, units);
       }
-      for_each_entry(earlier, BackpropagateRows<T, decltype(type)>{earlier, units, bits_});
+      for_each_entry(earlier, BackpropagateRows<T, decltype(type)>{sums, earlier, units, bits_});
     });
   }
 

@@ -28,7 +28,7 @@ class PassTrainer final : public Trainer {
  public:
   PassTrainer(typename Stream::Device& device, const Shape& shape, std::span<Model> models)
       : stream_(device),
-        group_(stream_, shape, models),
+        group_(stream_, {shape.parameter_count()}, models),
         layout_(stream_, PassLayout(shape)),
         scratch_(stream_.template allocate<double>(
             models.size() *

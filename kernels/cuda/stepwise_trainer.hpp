@@ -16,8 +16,8 @@ class StepwiseTrainer final : public Trainer {
   StepwiseTrainer(typename Stream::Device& device, KernelPlan kernel, std::span<Model> models)
       : stream_(device),
         kernel_(std::move(kernel)),
-        parts_(kernel_.kind == KernelKind::kLayered ? 1 : kernel_.parts),
-        group_(stream_, kernel_.shape, models),
+        parts_(kernel_.blocks_per_model),
+        group_(stream_, kernel_.parameter_places(), models),
         gradients_(stream_.template allocate<T>(models.size() * parts_ *
                                                 group_.population().parameter_stride)),
         plans_(stream_.template allocate<StepPlan<T>>(models.size())),
@@ -69,12 +69,13 @@ class StepwiseTrainer final : public Trainer {
     } else {
       stream_.launch_fused(kernel_, group_.size() * parts_, launch);
     }
-    const int parameters = kernel_.shape.parameter_count();
+    const int parameters = group_.values();
     stream_.for_each(group_.size(),
                      RecordStep<T>{planner(), launch.gradients, outcomes_.get(), parameters});
-    stream_.for_each(
-        static_cast<long long>(group_.size()) * parameters,
-        UpdateParameters<T>{launch.population, launch.gradients, outcomes_.get(), parameters});
+    const UpdateParameters<T> update{planner(),        launch.population,
+                                     launch.gradients, outcomes_.get(),
+                                     group_.size(),    ceil_div(parameters, kQuad)};
+    stream_.for_each(update.count(), update);
   }
 
   Stream stream_;

@@ -15,7 +15,7 @@ class StreamEquations final : public NormalEquations {
       : stream_(device),
         solver_(stream_),
         settings_(model.settings),
-        group_(stream_, shape, {&model, 1}),
+        group_(stream_, {shape.parameter_count()}, {&model, 1}),
         layout_(stream_, PassLayout(shape)),
         count_(shape.parameter_count()),
         size_(count_ + 1),

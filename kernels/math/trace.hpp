@@ -43,23 +43,35 @@ APPROXGAP_INLINE Trace<V> trace_input(const V& from, const V& to) {
   return trace;
 }
 
-// `weights` holds one weight for each input, then the bias.
-template <class V, class LoadInput>
-APPROXGAP_INLINE Trace<V> trace_sum(const double* weights, int inputs, const LoadInput& load) {
-  Trace<V> sum;
+// Consecutive units, which share their loads. Each has a weight for each input, then its bias.
+template <class V, int kUnits, class LoadInput>
+APPROXGAP_INLINE void trace_sums(const double* weights, int inputs, const LoadInput& load,
+                                 Trace<V> (&sums)[kUnits]) {
   APPROXGAP_UNROLL
-  for (V& value : sum.values) value = V(weights[inputs]);
-  sum.unseen_squared = splat<V>(0);
+  for (int unit = 0; unit < kUnits; ++unit) {
+    APPROXGAP_UNROLL
+    for (V& value : sums[unit].values) value = V(weights[unit * (inputs + 1) + inputs]);
+    sums[unit].unseen_squared = splat<V>(0);
+  }
   for (int i = 0; i < inputs; ++i) {
-    const V weight(weights[i]);
     const Trace<V>& input = load(i);
     APPROXGAP_UNROLL
-    for (int k = 0; k < kTraceNodes; ++k) {
-      sum.values[k] = mul_add(weight, input.values[k], sum.values[k]);
+    for (int unit = 0; unit < kUnits; ++unit) {
+      const V weight(weights[unit * (inputs + 1) + i]);
+      Trace<V>& sum = sums[unit];
+      APPROXGAP_UNROLL
+      for (int k = 0; k < kTraceNodes; ++k)
+        sum.values[k] = mul_add(weight, input.values[k], sum.values[k]);
+      sum.unseen_squared = mul_add(weight * weight, input.unseen_squared, sum.unseen_squared);
     }
-    sum.unseen_squared = mul_add(weight * weight, input.unseen_squared, sum.unseen_squared);
   }
-  return sum;
+}
+
+template <class V, class LoadInput>
+APPROXGAP_INLINE Trace<V> trace_sum(const double* weights, int inputs, const LoadInput& load) {
+  Trace<V> sums[1];
+  trace_sums(weights, inputs, load, sums);
+  return sums[0];
 }
 
 template <class Act, class V>

@@ -9,14 +9,15 @@ namespace {
 using EmulatedGpu = gpu::GpuBackend<EmulatedStream>;
 
 EmulatedGpu make_gpu(const Emulation& emulation, int architecture) {
-  return EmulatedGpu(std::make_unique<EmulatedStream::Device>(
-      EmulatedStream::Device{emulation, {architecture, emulation.multiprocessors, 227 << 10}}));
+  return EmulatedGpu(std::make_unique<EmulatedStream::Device>(EmulatedStream::Device{
+      emulation, {architecture, emulation.multiprocessors, emulation.shared_bytes}}));
 }
 
 class EmulatedBackend final : public Backend {
  public:
   explicit EmulatedBackend(const Emulation& emulation)
-      : with_tensor_cores_(make_gpu(emulation, 90)), without_(make_gpu(emulation, 75)) {}
+      : with_tensor_cores_(make_gpu(emulation, emulation.architecture)),
+        without_(make_gpu(emulation, 75)) {}
 
   [[nodiscard]] std::string device() const override { return without_.device(); }
   [[nodiscard]] int concurrent_groups() const override { return without_.concurrent_groups(); }
@@ -35,6 +36,10 @@ class EmulatedBackend final : public Backend {
 
   void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
     without_.evaluate(shape, queries);
+  }
+  std::vector<double> mean_squared_errors(const Shape& shape,
+                                          std::span<const LossQuery> queries) override {
+    return without_.mean_squared_errors(shape, queries);
   }
   void trace(const Shape& shape, std::span<const SegmentQuery> queries) override {
     without_.trace(shape, queries);

@@ -8,6 +8,8 @@ namespace approxgap::testing {
 struct Emulation {
   bool reversed = false;
   int multiprocessors = 1;  // with many, small groups run in parts
+  int shared_bytes = 227 << 10;
+  int architecture = 90;  // for the shapes that have a tensor kernel here
 
   // Faults, for testing that they are caught.
   bool skip_barriers = false;

@@ -20,6 +20,7 @@ struct FaultyBlock {
   [[nodiscard]] int rank() const { return block.rank(); }
   [[nodiscard]] int threads() const { return block.threads(); }
   void warp_barrier() const { block.warp_barrier(); }
+  void cluster_barrier() const { block.cluster_barrier(); }
 
   // The first few stay, so that the kernel gets as far as arithmetic.
   void barrier() {
@@ -125,15 +126,17 @@ class EmulatedStream {
   }
 
   template <class Body>
-  void launch(int blocks, const Body& body, int threads = Body::kMaxThreads) {
+  void launch(int blocks, const Body& body, int threads = Body::kMaxThreads,
+              int cluster_blocks = 1) {
     if (threads > Body::kMaxThreads) throw std::logic_error("too many threads");
     enqueue([=, this] {
-      for (int k = 0; k < blocks; ++k) {
-        const auto shared = allocate<typename Body::Shared>(1);
-        const BlockPlace place{emulation_.reversed ? blocks - 1 - k : k, blocks, threads};
-        FiberBlock::run(place, emulation_.reversed, [&](FiberBlock& fiber) {
+      for (int k = 0; k < blocks; k += cluster_blocks) {
+        const auto shared = allocate<typename Body::Shared>(cluster_blocks);
+        const BlockPlace place{emulation_.reversed ? blocks - cluster_blocks - k : k, blocks,
+                               threads};
+        FiberBlock::run(place, cluster_blocks, emulation_.reversed, [&](FiberBlock& fiber) {
           FaultyBlock block{fiber, emulation_.skip_barriers};
-          body(block, shared[0]);
+          body(block, shared[fiber.index() - place.index]);
         });
       }
     });

@@ -1,9 +1,24 @@
 #include "tests/emulation/fiber_block.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 namespace approxgap::testing {
+namespace {
+
+// Takes each member on to its next wait, again and again while that is `own_barrier`.
+template <class State, class Advance>
+State run_together(int members, bool reversed, State own_barrier, const Advance& advance) {
+  for (;;) {
+    const State first = advance(reversed ? members - 1 : 0);
+    for (int k = 1; k < members; ++k) {
+      if (advance(reversed ? members - 1 - k : k) != first)
+        throw std::logic_error("threads wait at different barriers");
+    }
+    if (first != own_barrier) return first;
+  }
+}
+
+}  // namespace
 
 void FiberBlock::wait(State state) {
   state_ = state;
@@ -11,44 +26,40 @@ void FiberBlock::wait(State state) {
 }
 
 FiberBlock::State FiberBlock::run_warp(FiberBlock* lanes, bool reversed) {
-  do {
-    for (int k = 0; k < kWarpSize; ++k) {
-      FiberBlock& lane = lanes[reversed ? kWarpSize - 1 - k : k];
-      lane.thread_ = std::move(lane.thread_).resume();
-    }
-    if (std::any_of(lanes, lanes + kWarpSize,
-                    [&](const FiberBlock& lane) { return lane.state_ != lanes->state_; })) {
-      throw std::logic_error("the lanes of a warp wait at different places");
-    }
-  } while (lanes->state_ == State::kAtWarpBarrier);
-  return lanes->state_;
+  return run_together(kWarpSize, reversed, State::kAtWarpBarrier, [&](int lane) {
+    lanes[lane].thread_ = std::move(lanes[lane].thread_).resume();
+    return lanes[lane].state_;
+  });
 }
 
-void FiberBlock::run(BlockPlace place, bool reversed,
+FiberBlock::State FiberBlock::run_block(FiberBlock* threads, bool reversed) {
+  return run_together(threads->threads() / kWarpSize, reversed, State::kAtBarrier,
+                      [&](int warp) { return run_warp(threads + warp * kWarpSize, reversed); });
+}
+
+void FiberBlock::run(BlockPlace place, int cluster_blocks, bool reversed,
                      const std::function<void(FiberBlock&)>& body) {
-  std::vector<FiberBlock> threads(place.threads);
-  for (int rank = 0; rank < place.threads; ++rank) {
-    FiberBlock& self = threads[rank];
-    self.place_ = place;
-    self.rank_ = rank;
-    self.neighbours_ = threads.data();
-    self.thread_ =
-        boost::context::fiber(std::allocator_arg, boost::context::fixedsize_stack(64 << 10),
-                              [&self, &body](boost::context::fiber&& scheduler) {
-                                self.scheduler_ = std::move(scheduler);
-                                body(self);
-                                self.state_ = State::kDone;
-                                return std::move(self.scheduler_);
-                              });
-  }
-  const int warps = place.threads / kWarpSize;
-  for (int done = 0; done < warps;) {
-    for (int k = 0; k < warps; ++k) {
-      const int first = kWarpSize * (reversed ? warps - 1 - k : k);
-      done += run_warp(&threads[first], reversed) == State::kDone ? 1 : 0;
+  std::vector<std::vector<FiberBlock>> blocks(cluster_blocks);
+  for (std::vector<FiberBlock>& threads : blocks) {
+    threads.resize(place.threads);
+    for (int rank = 0; rank < place.threads; ++rank) {
+      FiberBlock& self = threads[rank];
+      self.place_ = place;
+      self.rank_ = rank;
+      self.neighbours_ = threads.data();
+      self.thread_ =
+          boost::context::fiber(std::allocator_arg, boost::context::fixedsize_stack(64 << 10),
+                                [&self, &body](boost::context::fiber&& scheduler) {
+                                  self.scheduler_ = std::move(scheduler);
+                                  body(self);
+                                  self.state_ = State::kDone;
+                                  return std::move(self.scheduler_);
+                                });
     }
-    if (done > 0 && done < warps) throw std::logic_error("some warps left before a barrier");
+    ++place.index;
   }
+  run_together(cluster_blocks, reversed, State::kAtClusterBarrier,
+               [&](int block) { return run_block(blocks[block].data(), reversed); });
 }
 
 }  // namespace approxgap::testing

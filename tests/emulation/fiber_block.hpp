@@ -1,5 +1,6 @@
-// A CUDA block on host fibers. Each warp runs as far as it can before the next one starts, in
-// forward or in reverse order, so code that lacks a barrier gives different results in the two.
+// A CUDA block on host fibers. Each warp and block runs as far as it can before the next one
+// starts, in forward or in reverse order, so code that lacks a barrier gives different results in
+// the two.
 #pragma once
 
 #include <array>
@@ -19,14 +20,16 @@ struct BlockPlace {
 
 class FiberBlock {
  public:
-  // Throws if the threads disagree about a barrier.
-  static void run(BlockPlace place, bool reversed, const std::function<void(FiberBlock&)>& body);
+  // Runs the cluster that starts at `place`. Throws if the threads disagree about a barrier.
+  static void run(BlockPlace place, int cluster_blocks, bool reversed,
+                  const std::function<void(FiberBlock&)>& body);
 
   [[nodiscard]] int index() const { return place_.index; }
   [[nodiscard]] int count() const { return place_.count; }
   [[nodiscard]] int threads() const { return place_.threads; }
   [[nodiscard]] int rank() const { return rank_; }
   void barrier() { wait(State::kAtBarrier); }
+  void cluster_barrier() { wait(State::kAtClusterBarrier); }
   void warp_barrier() { wait(State::kAtWarpBarrier); }
 
   template <class T>
@@ -56,9 +59,10 @@ class FiberBlock {
  private:
   static constexpr int kWarpSize = 32;
   using Posted = std::array<double, 6>;
-  enum class State { kAtWarpBarrier, kAtBarrier, kDone };
+  enum class State { kAtWarpBarrier, kAtBarrier, kAtClusterBarrier, kDone };
 
   static State run_warp(FiberBlock* lanes, bool reversed);
+  static State run_block(FiberBlock* threads, bool reversed);
   void wait(State state);
 
   // Two slots, because a lane may post its next values before the others have read these.

@@ -8,13 +8,14 @@ template <Activation kActivation, int kInputs, int... kHidden>
 struct FusedShape {
   static Shape shape() { return {kInputs, {kHidden...}, kActivation}; }
 
-  template <class T>
-  using Narrow = gpu::NarrowTrain<T, kActivation, gpu::narrow_samples<T>((kHidden + ...)), kInputs,
-                                  kHidden...>;
-
-  template <class T, int kBits>
-  using Tensor = gpu::TensorTrain<T, kActivation, kBits, gpu::tensor_warps(std::max({kHidden...})),
+  template <class T, int kWarps>
+  using Narrow = gpu::NarrowTrain<T, kActivation, gpu::narrow_samples<T>((kHidden + ...)), kWarps,
                                   kInputs, kHidden...>;
+
+  template <class T, int kBits, bool kResident>
+  using Tensor =
+      gpu::TensorTrain<T, kActivation, kBits, gpu::tensor_warps<T>(std::max({kHidden...})),
+                       kResident, kInputs, kHidden...>;
 };
 
 // With 5, 38, 32, 64, 45, 338 and 546 sums, these cover the warp reduction's cases, and both one
@@ -26,11 +27,12 @@ using NarrowShapes =
                FusedShape<Activation::kSine, 2, 3, 5, 2>, FusedShape<Activation::kTanh, 2, 16, 16>,
                FusedShape<Activation::kTanh, 3, 8, 8, 8, 8, 8, 8, 8, 8>>;
 
-// Widths on, next to and between the edges of fragments, with four warps and with eight.
+// Widths on, next to and between the edges of groups, with one group for each warp and with more.
 using TensorShapes =
     std::tuple<FusedShape<Activation::kRelu, 2, 20, 7>, FusedShape<Activation::kSigmoid, 1, 33, 16>,
                FusedShape<Activation::kTanh, 2, 64, 64>,
-               FusedShape<Activation::kSine, 3, 15, 100, 24>>;
+               FusedShape<Activation::kSine, 3, 15, 100, 24>,
+               FusedShape<Activation::kSigmoidByTanh, 1, 140>>;
 
 template <class Shapes>
 std::vector<Shape> list() {
@@ -45,6 +47,13 @@ void visit_shape(const Shape& shape, const Visit& visit) {
   if (!found) throw std::logic_error("no emulated fused kernel for " + shape.describe());
 }
 
+template <int kWarps, class Visit>
+void visit_warps(int threads, const Visit& visit) {
+  if (threads == kWarps * gpu::kWarpSize) return visit.template operator()<kWarps>();
+  if constexpr (kWarps > 1) return visit_warps<kWarps / 2>(threads, visit);
+  throw std::logic_error("no emulated narrow kernel for so many threads");
+}
+
 }  // namespace
 
 std::vector<Shape> emulated_narrow_shapes() { return list<NarrowShapes>(); }
@@ -55,20 +64,26 @@ void EmulatedStream::launch_fused(const gpu::KernelPlan& kernel, int blocks,
                                   const gpu::FusedLaunch<T>& arguments) {
   if (kernel.kind == gpu::KernelKind::kNarrow) {
     visit_shape<NarrowShapes>(kernel.shape, [&]<class Each>(Each /*shape*/) {
-      launch(blocks, typename Each::template Narrow<T>{arguments}, kernel.threads);
+      visit_warps<gpu::kNarrowMaxWarps<T>>(kernel.threads, [&]<int kWarps>() {
+        launch(blocks, typename Each::template Narrow<T, kWarps>{arguments});
+      });
     });
     return;
   }
   visit_shape<TensorShapes>(kernel.shape, [&]<class Each>(Each /*shape*/) {
+    const auto launch_with = [&]<int kBits>() {
+      if (kernel.resident)
+        return launch(blocks, typename Each::template Tensor<T, kBits, true>{arguments},
+                      kernel.threads);
+      launch(blocks, typename Each::template Tensor<T, kBits, false>{arguments}, kernel.threads,
+             kernel.cluster_blocks());
+    };
     if constexpr (kIsSingle<T>) {
-      if (kernel.precision == Precision::kTf32)
-        return launch(blocks, typename Each::template Tensor<T, kTf32Bits>{arguments},
-                      kernel.threads);
+      if (kernel.precision == Precision::kTf32) return launch_with.template operator()<kTf32Bits>();
       if (kernel.precision == Precision::kBf16Mixed)
-        return launch(blocks, typename Each::template Tensor<T, kBf16Bits>{arguments},
-                      kernel.threads);
+        return launch_with.template operator()<kBf16Bits>();
     }
-    launch(blocks, typename Each::template Tensor<T, 0>{arguments}, kernel.threads);
+    launch_with.template operator()<0>();
   });
 }
 

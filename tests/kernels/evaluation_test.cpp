@@ -14,7 +14,7 @@ const std::vector<Shape> kShapes{{1, {1}, Activation::kSigmoid},
                                  {2, {5, 33}, Activation::kRelu},
                                  {3, {2, 9, 4}, Activation::kTanh}};
 
-TEST_P(Evaluation, PointsMatchTheOracle) {
+TEST_P(Evaluation, PointsAndLossesMatchTheOracle) {
   for (const Shape& shape : kShapes) {
     const std::vector<Model> models{random_model(shape, {.seed = 1}, 500),
                                     random_model(shape, {.seed = 2}, 3)};
@@ -23,21 +23,27 @@ TEST_P(Evaluation, PointsMatchTheOracle) {
     const std::vector<const Model*> networks{models.data(), &models[1], &models[1]};
     std::vector<std::vector<double>> values(3);
     std::vector<PointQuery> queries;
+    std::vector<LossQuery> loss_queries;
     for (std::size_t k = 0; k < values.size(); ++k) {
       values[k].resize(data[k]->size());
       queries.push_back({networks[k]->state.parameters, data[k]->columns<double>().data(),
                          data[k]->stride(), values[k]});
+      loss_queries.push_back({networks[k]->state.parameters, data[k]});
     }
     backend().evaluate(shape, queries);
+    const std::vector<double> losses = backend().mean_squared_errors(shape, loss_queries);
 
     for (std::size_t k = 0; k < values.size(); ++k) {
       std::vector<double> expected;
+      double loss = 0;
       for (int node = 0; node < data[k]->size(); ++node) {
         std::vector<double> point(shape.inputs);
         for (int axis = 0; axis < shape.inputs; ++axis)
           point[axis] = queries[k].coordinates[axis * queries[k].stride + node];
         expected.push_back(scalar_output(shape, networks[k]->state.parameters, point));
+        loss += std::pow(expected.back() - data[k]->values()[node], 2) / data[k]->size();
       }
+      EXPECT_NEAR(losses[k], loss, 1e-14 * loss) << shape.describe();
       EXPECT_LE(relative_gap(values[k], expected), 1e-14) << shape.describe();
     }
   }

@@ -64,6 +64,29 @@ TEST_P(Training, MiddleShapesMatchTheOracle) {
   }
 }
 
+// On a GPU these have too many weights for shared memory, and some too many units.
+TEST_P(Training, WideShapesMatchTheOracle) {
+  for (const Shape& shape : {Shape{2, {256, 200}, Activation::kTanh},
+                             Shape{1, std::vector(7, 120), Activation::kSigmoid}}) {
+    for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
+      TrainingSettings settings = mild_settings(70);
+      settings.steps = 2;
+      expect_like_oracle(backend(), shape, precision, random_model(shape, settings, 80));
+    }
+  }
+}
+
+// A GPU spreads a few models over more blocks each than it does many.
+TEST_P(Training, BitsDoNotDependOnTheSizeOfTheGroup) {
+  const Shape shape{2, {64, 64}, Activation::kTanh};
+  TrainingSettings settings = mild_settings(130);
+  settings.steps = GetParam() == "gpu" ? 200 : 1;
+  const Model model = random_model(shape, settings, 200);
+  const ModelState alone = train(backend(), shape, Precision::kFp32, {model})[0].state;
+  for (const Model& each : train(backend(), shape, Precision::kFp32, std::vector(67, model)))
+    ASSERT_TRUE(same_bits(each.state, alone));
+}
+
 TEST_P(Training, ABatchOfSeveralLayeredTilesMatchesTheOracle) {
   TrainingSettings settings = mild_settings(17000);
   settings.steps = 1;

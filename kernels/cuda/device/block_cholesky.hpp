@@ -135,15 +135,14 @@ struct BlockCholesky {
     const int j = block.rank();
     bool failed = false;
     for (int i = 0; i < kSquare; ++i) {
-      const double pivot = shared.diagonal[i][i];
+      double rest = shared.diagonal[i][j];
+      for (int above = 0; above < i; ++above)
+        rest = mul_add(-shared.diagonal[above][i], shared.diagonal[above][j], rest);
+      const double pivot = block.shuffle_xor(rest, j ^ i);
       failed |= !(pivot > 0);
       const double inverse = 1 / square_root(pivot);
-      const double entry = j == i ? inverse : shared.diagonal[i][j] * inverse;
-      block.warp_barrier();
-      shared.diagonal[i][j] = factor[(first + i) * padded + first + j] = entry;
-      block.warp_barrier();
-      for (int below = i + 1; below <= j; ++below)
-        shared.diagonal[below][j] -= shared.diagonal[i][below] * entry;
+      shared.diagonal[i][j] = factor[(first + i) * padded + first + j] =
+          j == i ? inverse : rest * inverse;
       block.warp_barrier();
     }
     if (j == 0) shared.failed = failed;
@@ -177,11 +176,14 @@ struct BlockCholesky {
     double* const x = shared.vector + first;
     if (const int own = block.rank(); own < kWarpSize) {
       double value = x[own];
+      const double inverse = shared.diagonal[own][own];
+      APPROXGAP_UNROLL
       for (int k = 0; k < kSquare; ++k) {
         const int i = kBackwards ? kSquare - 1 - k : k;
-        if (own == i) x[i] = value * shared.diagonal[i][i];
-        block.warp_barrier();
-        value -= (kBackwards ? shared.diagonal[own][i] : shared.diagonal[i][own]) * x[i];
+        const double entry = kBackwards ? shared.diagonal[own][i] : shared.diagonal[i][own];
+        const double solved = block.shuffle_xor(value * inverse, own ^ i);
+        if (own == i) x[i] = solved;
+        value = mul_add(-entry, solved, value);
       }
     }
     block.barrier();

@@ -11,6 +11,15 @@ struct CudaBlock {
   __device__ void barrier() const { __syncthreads(); }
   __device__ void warp_barrier() const { __syncwarp(); }
 
+  // Like a block's barrier, it also orders global memory.
+  __device__ void cluster_barrier() const {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+#else
+    __trap();  // no policy chooses clusters here
+#endif
+  }
+
   template <class T>
   __device__ T shuffle_xor(T value, int lane_mask) const {
     return __shfl_xor_sync(0xffffffffU, value, lane_mask);

@@ -1,6 +1,6 @@
 // Many networks of one shape in fp64, each at its own points or along its own segments.
-// A block takes one tile of a network's items at a time. A thread owns one item and every
-// kUnitGroups-th unit; layers pass through the block's scratch memory.
+// A block takes one tile of a network's items at a time. A thread owns one item and a
+// share of the units; layers pass through the block's scratch memory.
 #pragma once
 
 #include "kernels/cuda/device/population.hpp"
@@ -10,6 +10,7 @@ namespace approxgap::gpu {
 
 constexpr int kTileItems = kWarpSize;
 constexpr int kUnitGroups = 4;
+constexpr int kUnitsTogether = 4;
 
 struct EvaluationTile {
   long long parameters;  // where its network starts
@@ -22,6 +23,7 @@ struct EvaluationTile {
 // An item is one segment.
 struct AlongSegments {
   static constexpr int kCountPerTile = kTileItems;
+  static constexpr bool kSumsTiles = false;
   const Segment* segments;
   Trace<double>* traces;
 
@@ -36,7 +38,8 @@ struct AlongSegments {
     trace_activate<Act>(unit);
   }
 
-  APPROXGAP_INLINE void store(const EvaluationTile& tile, int item,
+  template <class Block>
+  APPROXGAP_INLINE void store(Block& /*block*/, const EvaluationTile& tile, int item,
                               const Trace<double>& output) const {
     if (item < tile.count) traces[tile.output + item] = output;
   }
@@ -45,6 +48,7 @@ struct AlongSegments {
 // An item is kTraceNodes unrelated points, carried in a trace.
 struct AtPoints {
   static constexpr int kCountPerTile = kTileItems * kTraceNodes;
+  static constexpr bool kSumsTiles = false;
   const double* coordinates;
   double* values;
 
@@ -67,13 +71,59 @@ struct AtPoints {
     for (double& value : unit.values) value = Act::apply(value);
   }
 
-  APPROXGAP_INLINE void store(const EvaluationTile& tile, int item,
+  template <class Block>
+  APPROXGAP_INLINE void store(Block& /*block*/, const EvaluationTile& tile, int item,
                               const Trace<double>& output) const {
     APPROXGAP_UNROLL
     for (int k = 0; k < kTraceNodes; ++k) {
       const int point = k * kTileItems + item;
       if (point < tile.count) values[tile.output + point] = output.values[k];
     }
+  }
+};
+
+// The same, where a column of targets follows the coordinates. A tile gives one value: the sum of
+// its squared residuals.
+struct AtNodes : AtPoints {
+  static constexpr bool kSumsTiles = true;
+  int target_column;
+
+  template <class Block>
+  APPROXGAP_INLINE void store(Block& block, const EvaluationTile& tile, int item,
+                              const Trace<double>& output) const {
+    const Trace<double> targets = load(tile, item, target_column);
+    double squares = 0;
+    APPROXGAP_UNROLL
+    for (int k = 0; k < kTraceNodes; ++k) {
+      const double residual = output.values[k] - targets.values[k];
+      if (k * kTileItems + item < tile.count) squares = mul_add(residual, residual, squares);
+    }
+    squares = sum_over_warp(block, squares);
+    if (item == 0) values[tile.output] = squares;
+  }
+};
+
+// One item's traces of a layer. The same value of neighbouring items lies side by side.
+struct TraceColumn {
+  static constexpr int kValues = kTraceNodes + 1;
+  double* data;
+
+  APPROXGAP_INLINE Trace<double> operator()(int unit) const {
+    Trace<double> trace;
+    APPROXGAP_UNROLL
+    for (int k = 0; k < kTraceNodes; ++k) trace.values[k] = at(unit, k);
+    trace.unseen_squared = at(unit, kTraceNodes);
+    return trace;
+  }
+
+  APPROXGAP_INLINE void put(int unit, const Trace<double>& trace) const {
+    APPROXGAP_UNROLL
+    for (int k = 0; k < kTraceNodes; ++k) at(unit, k) = trace.values[k];
+    at(unit, kTraceNodes) = trace.unseen_squared;
+  }
+
+  [[nodiscard]] APPROXGAP_INLINE double& at(int unit, int value) const {
+    return data[(unit * kValues + value) * kTileItems];
   }
 };
 
@@ -88,42 +138,55 @@ struct EvaluateNetworks {
   const double* parameters;
   const int* widths;  // inputs, then each hidden layer
   int hidden_layers;
-  Trace<double>* scratch;
+  double* scratch;
   long long scratch_per_layer;  // each block has two layers' worth
 
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& /*shared*/) const {
     const int item = block.rank() % kTileItems;
     const int group = block.rank() / kTileItems;
-    Trace<double>* const own = scratch + 2 * scratch_per_layer * block.index() + item;
+    double* const own = scratch + 2 * scratch_per_layer * block.index() + item;
     for (int index = block.index(); index < tile_count; index += block.count()) {
       const EvaluationTile tile = tiles[index];
-      Trace<double>* inputs = own;
-      Trace<double>* outputs = own + scratch_per_layer;
-      const auto input = [&](int i) -> const Trace<double>& { return inputs[i * kTileItems]; };
+      TraceColumn inputs{own};
+      TraceColumn outputs{own + scratch_per_layer};
       for (int axis = group; axis < widths[0]; axis += kUnitGroups) {
-        inputs[axis * kTileItems] = items.load(tile, item, axis);
+        inputs.put(axis, items.load(tile, item, axis));
       }
       block.barrier();
 
       const double* weights = parameters + tile.parameters;
       for (int layer = 0; layer < hidden_layers; ++layer) {
         const int fan_in = widths[layer];
-        for (int unit = group; unit < widths[layer + 1]; unit += kUnitGroups) {
-          Trace<double> sum = trace_sum<double>(weights + unit * (fan_in + 1), fan_in, input);
-          Items::template activate<Act>(sum);
-          outputs[unit * kTileItems] = sum;
-        }
+        const int width = widths[layer + 1];
+        const int together = width - width % (kUnitGroups * kUnitsTogether);
+        for (int unit = group * kUnitsTogether; unit < together;
+             unit += kUnitGroups * kUnitsTogether)
+          run_units<kUnitsTogether>(weights, fan_in, unit, inputs, outputs);
+        for (int unit = together + group; unit < width; unit += kUnitGroups)
+          run_units<1>(weights, fan_in, unit, inputs, outputs);
         block.barrier();
-        weights += widths[layer + 1] * (fan_in + 1);
-        Trace<double>* const finished = outputs;
+        weights += width * (fan_in + 1);
+        const TraceColumn finished = outputs;
         outputs = inputs;
         inputs = finished;
       }
       if (group == 0) {
-        items.store(tile, item, trace_sum<double>(weights, widths[hidden_layers], input));
+        items.store(block, tile, item, trace_sum<double>(weights, widths[hidden_layers], inputs));
       }
       block.barrier();
+    }
+  }
+
+  template <int kUnits>
+  APPROXGAP_INLINE static void run_units(const double* weights, int fan_in, int first,
+                                         const TraceColumn& inputs, const TraceColumn& outputs) {
+    Trace<double> sums[kUnits];
+    trace_sums(weights + first * (fan_in + 1), fan_in, inputs, sums);
+    APPROXGAP_UNROLL
+    for (int unit = 0; unit < kUnits; ++unit) {
+      Items::template activate<Act>(sums[unit]);
+      outputs.put(first + unit, sums[unit]);
     }
   }
 };

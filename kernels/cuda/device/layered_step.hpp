@@ -19,9 +19,11 @@ struct Rows {
     return static_cast<long long>(rows) * columns;
   }
 
-  // Indices run over the rows of all models.
+  // Indices run over the rows of all models. They fit 32 bits, which a GPU divides far faster.
   APPROXGAP_INLINE T& operator[](long long index) const {
-    return data[index / per_model() * model_stride + index % per_model()];
+    const auto entry = static_cast<unsigned>(index);
+    const auto entries = static_cast<unsigned>(per_model());
+    return data[entry / entries * model_stride + entry % entries];
   }
 };
 
@@ -70,29 +72,51 @@ struct GatherInputs {
   }
 };
 
+// A product with so few terms that storing it would cost more than working it out in passing.
+// With no terms, the results are there already.
+template <class T>
+struct ThinProduct {
+  Rows<T> terms;
+  const T* weights;         // for each row of results, one for each row of terms
+  long long weight_stride;  // between models
+
+  APPROXGAP_INLINE T operator()(const Rows<T>& results, long long index) const {
+    if (terms.rows == 0) return results[index];
+    const unsigned row = static_cast<unsigned>(index) / results.columns;
+    const unsigned model = row / results.rows;
+    const T* own = weights + model * weight_stride + row % results.rows * terms.rows;
+    const T* column =
+        terms.data + model * terms.model_stride + static_cast<unsigned>(index) % results.columns;
+    T sum = 0;
+    for (int k = 0; k < terms.rows; ++k) sum = mul_add(own[k], column[k * terms.columns], sum);
+    return sum;
+  }
+};
+
 template <class T, class Act>
 struct ActivateRows {
+  ThinProduct<T> sums;
   Rows<T> units;
   int operand_bits;
 
   APPROXGAP_INLINE void operator()(long long index) const {
-    T& unit = units[index];
-    unit = round_operand(Act::apply(unit), operand_bits);
+    units[index] = round_operand(Act::apply(sums(units, index)), operand_bits);
   }
 };
 
 template <class T, class Act>
 struct BackpropagateRows {
+  ThinProduct<T> sums;
   Rows<T> deltas;
   Rows<T> units;  // their sums if the activation needs those, else their outputs
   int operand_bits;
 
   APPROXGAP_INLINE void operator()(long long index) const {
-    T& delta = deltas[index];
+    const T sum = sums(deltas, index);
     if constexpr (Act::kNeedsInput) {
-      delta = round_operand(delta * Act::slope(units[index]), operand_bits);
+      deltas[index] = round_operand(sum * Act::slope(units[index]), operand_bits);
     } else {
-      delta = round_operand(Act::backward(delta, units[index]), operand_bits);
+      deltas[index] = round_operand(Act::backward(sum, units[index]), operand_bits);
     }
   }
 };
@@ -113,10 +137,12 @@ struct ResidualsToDeltas {
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& /*shared*/) const {
     const int model = block.index();
-    const T squares = warp_residuals_to_deltas(
-        block, outputs.data + model * outputs.model_stride,
+    T* const row = outputs.data + model * outputs.model_stride;
+    const T share = warp_residuals_to_deltas(
+        block, row,
         {outputs.columns, tile.first_sample, tile.models[model].settings.batch, operand_bits},
-        [&](int sample) { return tile.node_value(model, target_column, sample); });
+        [&](int sample) { return row[sample] - tile.node_value(model, target_column, sample); });
+    const T squares = sum_over_warp(block, share);
     T& total = gradients.of(model, 0)[parameter_count];
     if (block.rank() == 0) total = tile.first_sample == 0 ? squares : total + squares;
   }

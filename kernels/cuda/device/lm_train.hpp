@@ -149,6 +149,7 @@ class BlockEquations {
 
 struct LmTrain {
   static constexpr int kMaxThreads = kLmThreads;
+  static constexpr int kBlocksOnChip = 2;  // one works while the other's diagonal is factored
   using Shared = LmShared;
 
   Population<double> population;

@@ -15,11 +15,11 @@ template <class T>
 constexpr int kNarrowMaxWarps = kIsSingle<T> ? 8 : 4;
 
 // Each thread holds kSamples samples at a time.
-template <class T, Activation kActivation, int kSamples, int kInputs, int... kHidden>
+template <class T, Activation kActivation, int kSamples, int kWarps, int kInputs, int... kHidden>
 struct NarrowTrain {
   using Act = ActivationType<kActivation>;
   static constexpr int kParameters = count_parameters<kInputs, kHidden..., 1>();
-  static constexpr int kMaxThreads = kNarrowMaxWarps<T> * kWarpSize;
+  static constexpr int kMaxThreads = kWarps * kWarpSize;
 
   // The backward pass yields the loss first, then the gradient from the last parameter down.
   using Sums = WarpSums<T, kParameters + 1>;
@@ -32,7 +32,7 @@ struct NarrowTrain {
     T parameters[kParameters];
     T first_moments[kParameters];
     T second_moments[kParameters];
-    T warp_sums[kNarrowMaxWarps<T>][Sums::kSlots * kWarpSize];
+    T warp_sums[kWarps][Sums::kSlots * kWarpSize];
     DeviceModel<T> model;
   };
 
@@ -56,7 +56,7 @@ struct NarrowTrain {
     const Population<T>& population = launch.population;
     const int index = block.index() / launch.gradients.parts;
     if (block.rank() == 0) shared.model = population.models[index];
-    for (int p = block.rank(); p < kParameters; p += block.threads()) {
+    for (int p = block.rank(); p < kParameters; p += kMaxThreads) {
       store(shared, p, population.load(index, p));
     }
     block.barrier();
@@ -65,7 +65,7 @@ struct NarrowTrain {
     if (launch.steps == 0) return;
 
     if (block.rank() == 0) population.models[index].progress = shared.model.progress;
-    for (int p = block.rank(); p < kParameters; p += block.threads()) {
+    for (int p = block.rank(); p < kParameters; p += kMaxThreads) {
       population.store(index, p, load(shared, p));
     }
   }
@@ -87,7 +87,7 @@ struct NarrowTrain {
     const int part = block.index() % launch.gradients.parts;
     const int begin = part * launch.gradients.samples_per_part;
     const int end = begin + launch.gradients.samples_per_part;
-    const int round_size = block.threads() * kSamples;
+    const int round_size = kMaxThreads * kSamples;
     const TrainingSettings settings = model.settings;
     const UpdateRule<T> rule = make_update_rule<T>(settings);
     const T loss_scale = loss_gradient_scale<T>(settings.batch);
@@ -102,21 +102,22 @@ struct NarrowTrain {
       for (int first = begin; first < end; first += round_size) {
         const bool more = first + round_size < end;
         pass.samples = upcoming;
-        run_layers<0, kInputs, kHidden..., 1>(block, pass, pass.samples.inputs);
         upcoming = fetch(block, model, more ? plan.first_node : next_plan.first_node,
                          more ? first + round_size : begin);
+        run_layers<0, kInputs, kHidden..., 1>(block, pass, pass.samples.inputs);
         pass.sums.end_round(block);
       }
       pass.sums.store(block.rank() % kWarpSize, shared.warp_sums[block.rank() / kWarpSize]);
       block.barrier();
       if (launch.steps == 0) return store_part(block, shared, launch.gradients.of(index, part));
 
-      const double loss = mean_loss(block_sum(block, shared, kLossPosition), settings);
-      if (block.rank() == block.threads() - 1) record_step(model.progress, plan.curve_bin, loss);
-      const bool diverged = !is_finite(loss);
-      for (int p = block.rank(); p < kParameters && !diverged; p += block.threads()) {
+      const T squares = block_sum(shared, kLossPosition);
+      if (block.rank() == kMaxThreads - 1)
+        record_step(model.progress, plan.curve_bin, mean_loss(squares, settings));
+      const bool diverged = !is_finite(squares);
+      for (int p = block.rank(); p < kParameters && !diverged; p += kMaxThreads) {
         ParameterState<T> state = load(shared, p);
-        update(state, block_sum(block, shared, position_of(p)), rule, plan);
+        update(state, block_sum(shared, position_of(p)), rule, plan);
         store(shared, p, state);
       }
       block.barrier();
@@ -128,18 +129,15 @@ struct NarrowTrain {
   // The squared residuals come after the last parameter, whose position is next to theirs.
   template <class Block>
   APPROXGAP_INLINE static void store_part(Block& block, const Shared& shared, T* gradient) {
-    for (int p = block.rank(); p <= kParameters; p += block.threads()) {
-      gradient[p] = block_sum(block, shared, position_of(p));
+    for (int p = block.rank(); p <= kParameters; p += kMaxThreads) {
+      gradient[p] = block_sum(shared, position_of(p));
     }
   }
 
-  template <class Block>
-  APPROXGAP_INLINE static T block_sum(Block& block, const Shared& shared, int position) {
+  APPROXGAP_INLINE static T block_sum(const Shared& shared, int position) {
     T sum = shared.warp_sums[0][position];
     APPROXGAP_UNROLL
-    for (int warp = 1; warp < kNarrowMaxWarps<T>; ++warp) {
-      if (warp * kWarpSize < block.threads()) sum += shared.warp_sums[warp][position];
-    }
+    for (int warp = 1; warp < kWarps; ++warp) sum += shared.warp_sums[warp][position];
     return sum;
   }
 
@@ -149,7 +147,7 @@ struct NarrowTrain {
     Samples samples;
     APPROXGAP_UNROLL
     for (int s = 0; s < kSamples; ++s) {
-      const int sample = first_sample + s * block.threads() + block.rank();
+      const int sample = first_sample + s * kMaxThreads + block.rank();
       const T* node = model.nodes + model.node_of(first_node, sample);
       APPROXGAP_UNROLL
       for (int i = 0; i < kInputs; ++i) samples.inputs[i][s] = node[i * model.node_stride];

@@ -1,222 +1,177 @@
-// The fused kernel for middle widths. A block keeps one model's weights in shared memory, and takes
-// a tile of samples forwards and back through it there, on tensor cores. The gradient is the sum of
-// the tiles' gradients in their order, whether one block adds them up or each has its own.
+// The fused kernel for middle and large widths. A team of warps takes one part of a batch, tile by
+// tile. A model has one team, or one for each part: in its block, or in a cluster of blocks. Its
+// gradient is the sum of the parts' in their order, so all these ways give the same bits.
 #pragma once
 
-#include "kernels/cuda/device/block_product.hpp"
 #include "kernels/cuda/device/fused_launch.hpp"
-#include "kernels/cuda/device/warp_residuals.hpp"
-#include "kernels/math/activations.hpp"
+#include "kernels/cuda/device/quad_update.hpp"
+#include "kernels/cuda/device/tensor_tile.hpp"
 
 namespace approxgap::gpu {
 
-constexpr int kTensorTileSamples = 64;
+constexpr int kMostTeams = 4;
 
-// In shared memory a layer has its inputs, a row of ones for the bias, and then its weights. Rows
-// are an odd multiple of 4 apart, which spreads a fragment over the banks.
-constexpr int kUnitStride = kTensorTileSamples + 4;
-
-APPROXGAP_INLINE constexpr int unit_values(int units) {
-  return round_up(units + 1, units % kFragmentRows == 0 ? kFragmentTerms : kFragmentRows) *
-         kUnitStride;
-}
-APPROXGAP_INLINE constexpr int weight_stride(int inputs) {
-  return round_up(inputs + 1, kFragmentTerms) + 4;
-}
-APPROXGAP_INLINE constexpr int layer_values(int inputs, int outputs) {
-  return unit_values(inputs) + round_up(outputs, kFragmentTerms) * weight_stride(inputs);
-}
-
-// The layer that has `kIn` inputs, and through `Next` all later ones. kBits is that of
-// round_operand.
-template <class T, class Act, int kBits, int kWarps, bool kIsFirst, int kIn, int kOut, int... kRest>
-struct TensorLayer {
-  static constexpr bool kIsLast = sizeof...(kRest) == 0;
-  static constexpr int kOwnParameters = kOut * (kIn + 1);
-  static constexpr int kOwnValues = layer_values(kIn, kOut);
-  static constexpr int kWeightStride = weight_stride(kIn);
-
-  APPROXGAP_INLINE static constexpr auto next() {
-    if constexpr (!kIsLast) return TensorLayer<T, Act, kBits, kWarps, false, kOut, kRest...>{};
-  }
-
-  APPROXGAP_INLINE static constexpr int shared_values() {
-    if constexpr (kIsLast) {
-      return kOwnValues + unit_values(1);
-    } else {
-      return kOwnValues + next().shared_values();
-    }
-  }
-
-  // Coordinates are never rounded, so the products that take them are always split.
-  template <int kRows, int kColumns, int kTerms, bool kPairedTerms>
-  using Product =
-      BlockProduct<T, kRows, kColumns, kTerms, kWarps, kBits == 0 || kIsFirst, kPairedTerms>;
-
-  // `shared` starts at this layer, and is zero wherever nothing is put.
-  template <class Block>
-  APPROXGAP_INLINE static void load_weights(Block& block, const T* parameters, T* shared) {
-    for (int sample = block.rank(); sample < kTensorTileSamples; sample += kWarps * kWarpSize) {
-      shared[kIn * kUnitStride + sample] = 1;
-    }
-    T* weights = shared + unit_values(kIn);
-    for (int p = block.rank(); p < kOwnParameters; p += kWarps * kWarpSize) {
-      weights[p / (kIn + 1) * kWeightStride + p % (kIn + 1)] = round_operand(parameters[p], kBits);
-    }
-    if constexpr (!kIsLast)
-      next().load_weights(block, parameters + kOwnParameters, shared + kOwnValues);
-  }
-
-  using BySample = Operand<T, 1, kUnitStride>;
-
-  template <class Block, class FromSum>
-  APPROXGAP_INLINE static void replace_outputs(Block& block, T* shared, const FromSum& from_sum) {
-    T* const outputs = shared + kOwnValues;
-    Product<kTensorTileSamples, kOut, kIn + 1, true>::run(
-        block, BySample{shared}, Operand<T, kWeightStride, 1>{shared + unit_values(kIn)}, from_sum,
-        [=](int sample, int unit, T value) { outputs[unit * kUnitStride + sample] = value; });
-    block.barrier();
-  }
-
-  // Runs this layer and all later ones, forwards and back. A unit's gradient replaces its output.
-  template <class Block, class AtOutput>
-  APPROXGAP_INLINE static void run(Block& block, T* shared, T* gradient, bool accumulate,
-                                   const AtOutput& at_output) {
-    T* const inputs = shared;
-    T* const outputs = shared + kOwnValues;
-    const T* const weights = shared + unit_values(kIn);
-    using ByUnit = Operand<T, kUnitStride, 1>;
-
-    replace_outputs(block, shared, [](int /*sample*/, int /*unit*/, T sum) {
-      return kIsLast ? sum : round_operand(Act::apply(sum), kBits);
-    });
-    if constexpr (kIsLast) {
-      at_output(outputs);
-    } else {
-      next().run(block, outputs, gradient + kOwnParameters, accumulate, at_output);
-    }
-    block.barrier();
-    if constexpr (Act::kNeedsInput && !kIsLast) {
-      replace_outputs(block, shared, [=](int sample, int unit, T sum) {
-        return round_operand(outputs[unit * kUnitStride + sample] * Act::slope(sum), kBits);
-      });
-    }
-
-    Product<kOut, kIn + 1, kTensorTileSamples, false>::run(
-        block, ByUnit{outputs}, ByUnit{inputs},
-        [=](int unit, int input, T sum) {
-          return accumulate ? gradient[unit * (kIn + 1) + input] + sum : sum;
-        },
-        [=](int unit, int input, T value) { gradient[unit * (kIn + 1) + input] = value; });
-    block.barrier();
-    if constexpr (!kIsFirst) {
-      Product<kTensorTileSamples, kIn, kOut, true>::run(
-          block, BySample{outputs}, Operand<T, 1, kWeightStride>{weights},
-          [=](int sample, int input, T sum) {
-            const T delta = Act::backward(sum, inputs[input * kUnitStride + sample]);
-            return Act::kNeedsInput ? delta : round_operand(delta, kBits);
-          },
-          [=](int sample, int input, T value) { inputs[input * kUnitStride + sample] = value; });
-    }
-  }
-};
-
-template <class T, Activation kActivation, int kBits, int kWarps, int kInputs, int... kHidden>
+// The units are in shared memory, and if kResident the parameters and the gradient too.
+template <class T, Activation kActivation, int kBits, int kWarps, bool kResident, int kInputs,
+          int... kHidden>
 struct TensorTrain {
-  using Layers =
-      TensorLayer<T, ActivationType<kActivation>, kBits, kWarps, true, kInputs, kHidden..., 1>;
-  static constexpr int kParameters = count_parameters<kInputs, kHidden..., 1>();
-  static constexpr int kMaxThreads = kWarps * kWarpSize;
+  using Team = TensorTeam<T, ActivationType<kActivation>, kBits, kWarps, kInputs>;
+  using Layers = TensorLayer<Team, 0, 0, kInputs, kHidden...>;
+  static constexpr int kValues = Layers::all_values();
+  static constexpr int kMaxThreads = kMostTeams * kWarps * kWarpSize;
 
-  struct Shared {
-    T layers[Layers::shared_values()];
-    T targets[kTensorTileSamples];
-    DeviceModel<T> model;
+  struct TeamShared {
+    T gradient[kResident ? kValues + kQuad : kQuad];
+    T rows[Layers::all_rows() * kUnitStride];
+    T samples[kWarps][(kInputs + 1) * kTensorTileSamples];
   };
+
+  // A launch gives only as many teams as it has.
+  struct Shared {
+    DeviceModel<T> model;
+    alignas(16) T parameters[kResident ? kValues : kQuad];
+    TeamShared teams[kMostTeams];
+  };
+
+  APPROXGAP_INLINE static constexpr int shared_bytes(int teams) {
+    return static_cast<int>(sizeof(Shared) - (kMostTeams - teams) * sizeof(TeamShared));
+  }
 
   FusedLaunch<T> launch;
 
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& shared) const {
+    const Population<T>& population = launch.population;
     const int index = block.index() / launch.gradients.parts;
     const int part = block.index() % launch.gradients.parts;
-    const Population<T>& population = launch.population;
-    DeviceModel<T>& model = shared.model;
-    if (block.rank() == 0) model = population.models[index];
-    for (int k = block.rank(); k < Layers::shared_values(); k += kMaxThreads) shared.layers[k] = 0;
+    T* const stored = population.parameters + index * population.parameter_stride;
+    if (block.rank() == 0) shared.model = population.models[index];
+    if constexpr (kResident) copy(block, stored, shared.parameters, kValues);
     block.barrier();
 
-    const int steps = launch.steps == 0 ? 1 : launch.steps_for(model);
-    const UpdateRule<T> rule = make_update_rule<T>(model.settings);
-    T* const gradient = launch.gradients.of(index, part);
-    for (int step = 0; step < steps; ++step) {
-      const StepPlan<T> plan = launch.plans[index * (launch.steps + 1LL) + step];
-      Layers::load_weights(block, population.parameters + index * population.parameter_stride,
-                           shared.layers);
-      const int first = part * launch.gradients.samples_per_part;
-      for (int done = 0; done < launch.gradients.samples_per_part; done += kTensorTileSamples) {
-        add_tile(block, shared, {plan.first_node, first + done, done > 0}, gradient);
-      }
-      if (launch.steps == 0) return;
+    const int steps = launch.steps == 0 ? 1 : launch.steps_for(shared.model);
+    if (steps == 0) return;
+    train(block, shared, kResident ? shared.parameters : stored, steps);
 
-      const double loss = mean_loss(gradient[kParameters], model.settings);
-      if (block.rank() == 0) record_step(model.progress, plan.curve_bin, loss);
-      if (!is_finite(loss)) break;
-      update_all(block, index, gradient, rule, plan);
-      block.barrier();
+    if (launch.steps == 0) {
+      if constexpr (kResident)
+        copy(block, shared.teams[0].gradient, launch.gradients.of(index, part), kValues + 1);
+      return;
     }
-    if (block.rank() == 0) population.models[index].progress = model.progress;
+    if constexpr (kResident) copy(block, shared.parameters, stored, kValues);
+    if (block.rank() == 0 && part == 0) population.models[index].progress = shared.model.progress;
   }
 
-  struct Tile {
-    int first_node;
-    int first_sample;
-    bool accumulate;
+ private:
+  static constexpr int kLaneSamples = kTensorTileSamples / kWarpSize;
+
+  struct Samples {
+    T values[(kInputs + 1) * kLaneSamples];
   };
 
   template <class Block>
-  APPROXGAP_INLINE static void add_tile(Block& block, Shared& shared, const Tile& tile,
-                                        T* gradient) {
-    const DeviceModel<T>& model = shared.model;
-    for (int k = block.rank(); k < (kInputs + 1) * kTensorTileSamples; k += kMaxThreads) {
-      const int column = k / kTensorTileSamples;
-      const int sample = k % kTensorTileSamples;
-      T* row = column < kInputs ? shared.layers + column * kUnitStride : shared.targets;
-      row[sample] = model.nodes[column * model.node_stride +
-                                model.node_of(tile.first_node, tile.first_sample + sample)];
-    }
-    block.barrier();
-    Layers::run(block, shared.layers, gradient, tile.accumulate, [&](T* outputs) {
-      if (block.rank() >= kWarpSize) return;
-      const T squares = warp_residuals_to_deltas(
-          block, outputs, {kTensorTileSamples, tile.first_sample, model.settings.batch, kBits},
-          [&](int sample) { return shared.targets[sample]; });
-      if (block.rank() == 0)
-        gradient[kParameters] = tile.accumulate ? gradient[kParameters] + squares : squares;
-    });
+  APPROXGAP_INLINE static void copy(Block& block, const T* from, T* to, int count) {
+    APPROXGAP_UNROLL_TWICE
+    for (int k = kQuad * block.rank(); k < count; k += kQuad * block.threads())
+      store_quad(load_quad(from + k), to + k);
   }
 
-  // A few parameters at a time, so that their loads from global memory overlap.
   template <class Block>
-  APPROXGAP_INLINE void update_all(Block& block, int index, const T* gradient,
-                                   const UpdateRule<T>& rule, const StepPlan<T>& plan) const {
-    constexpr int kTogether = 8;
-    for (int first = block.rank(); first < kParameters; first += kTogether * kMaxThreads) {
-      ParameterState<T> states[kTogether];
-      T slopes[kTogether];
-      APPROXGAP_UNROLL
-      for (int k = 0; k < kTogether; ++k) {
-        const int p = first + k * kMaxThreads < kParameters ? first + k * kMaxThreads : first;
-        states[k] = launch.population.load(index, p);
-        slopes[k] = gradient[p];
+  APPROXGAP_INLINE void train(Block& block, Shared& shared, T* parameters, int steps) const {
+    DeviceModel<T>& model = shared.model;
+    const int index = block.index() / launch.gradients.parts;
+    const int part = block.index() % launch.gradients.parts;
+    const int teams = block.threads() / (kWarps * kWarpSize);
+    const int warp = block.rank() / kWarpSize;
+    TeamShared& own = shared.teams[warp / kWarps];
+    const PartialGradients<T> gradients =
+        kResident ? PartialGradients<T>{shared.teams[0].gradient, sizeof own / sizeof(T), teams, 0}
+                  : launch.gradients.of_one(index);
+    const int length = launch.gradients.samples_per_part / teams;
+    const int begin = (part * teams + warp / kWarps) * length;
+    const int end = begin + length;
+    const StepPlan<T>* plans = launch.plans + index * (launch.steps + 1LL);
+    Team team{parameters,    kResident ? own.gradient : gradients.of(0, part),
+              own.rows,      own.samples[warp % kWarps],
+              warp % kWarps, {kTensorTileSamples, 0, model.settings.batch, kBits},
+              false};
+
+    // Samples are fetched a tile ahead, which hides the latency of global memory.
+    int first_node = plans[0].first_node;
+    Samples upcoming = fetch(block, model, first_node, begin);
+    for (int step = 0; step < steps; ++step) {
+      const int next_first_node = plans[launch.steps == 0 ? 0 : step + 1].first_node;
+      for (int first = begin; first < end; first += kTensorTileSamples) {
+        put(block, upcoming, team.samples);
+        const bool more = first + kTensorTileSamples < end;
+        upcoming = fetch(block, model, more ? first_node : next_first_node,
+                         more ? first + kTensorTileSamples : begin);
+        team.tile.first_sample = first;
+        team.accumulate = first > begin;
+        Layers::run(block, team);
       }
-      APPROXGAP_UNROLL
-      for (int k = 0; k < kTogether; ++k) {
-        if (first + k * kMaxThreads >= kParameters) continue;
-        update(states[k], slopes[k], rule, plan);
-        launch.population.store(index, first + k * kMaxThreads, states[k]);
-      }
+      if (launch.steps == 0) return block.barrier();
+      if (!finish_step(block, model, gradients, parameters, plans[step])) return;
+      first_node = next_first_node;
     }
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE static Samples fetch(Block& block, const DeviceModel<T>& model, int first_node,
+                                        int first_sample) {
+    Samples samples;
+    APPROXGAP_UNROLL
+    for (int k = 0; k < (kInputs + 1) * kLaneSamples; ++k) {
+      const int sample = first_sample + k % kLaneSamples * kWarpSize + block.rank() % kWarpSize;
+      samples.values[k] =
+          model.nodes[k / kLaneSamples * model.node_stride + model.node_of(first_node, sample)];
+    }
+    return samples;
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE static void put(Block& block, const Samples& samples, T* rows) {
+    block.warp_barrier();
+    APPROXGAP_UNROLL
+    for (int k = 0; k < (kInputs + 1) * kLaneSamples; ++k)
+      rows[k * kWarpSize + block.rank() % kWarpSize] = samples.values[k];
+    block.warp_barrier();
+  }
+
+  template <class Block>
+  APPROXGAP_INLINE void wait_for_model(Block& block) const {
+    if (!kResident && launch.gradients.parts > 1) return block.cluster_barrier();
+    block.barrier();
+  }
+
+  // False if the model has diverged.
+  template <class Block>
+  APPROXGAP_INLINE bool finish_step(Block& block, DeviceModel<T>& model,
+                                    const PartialGradients<T>& gradients, T* parameters,
+                                    const StepPlan<T> plan) const {
+    const int blocks = kResident ? 1 : launch.gradients.parts;
+    const QuadUpdater<T> updater(launch.population, block.index() / blocks,
+                                 make_update_rule<T>(model.settings), plan);
+    const int first = kQuad * (block.index() % blocks * block.threads() + block.rank());
+    const int stride = kQuad * blocks * block.threads();
+
+    // The moments too are fetched ahead.
+    typename QuadUpdater<T>::Moments upcoming{};
+    if (first < kValues) upcoming = updater.fetch(first);
+    wait_for_model(block);
+
+    const T squares = gradients.total(kValues)[0];
+    APPROXGAP_NO_UNROLL
+    for (int place = first; place < kValues; place += stride) {
+      const auto moments = upcoming;
+      if (place + stride < kValues) upcoming = updater.fetch(place + stride);
+      const Quad<T> gradient = gradients.total(place);
+      if (is_finite(squares)) updater.apply(parameters, place, moments, gradient);
+    }
+    if (block.rank() == block.threads() - 1)
+      record_step(model.progress, plan.curve_bin, mean_loss(squares, model.settings));
+    wait_for_model(block);
+    return is_finite(squares);
   }
 };
 

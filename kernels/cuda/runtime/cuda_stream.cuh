@@ -15,8 +15,15 @@
 
 namespace approxgap::gpu {
 
+// A body may ask for room for several blocks on a multiprocessor; 0 leaves that to the compiler.
 template <class Body>
-__global__ void __launch_bounds__(Body::kMaxThreads) block_kernel(const Body body) {
+constexpr int kBlocksOnChip = 0;
+template <class Body>
+requires(Body::kBlocksOnChip > 0) constexpr int kBlocksOnChip<Body> = Body::kBlocksOnChip;
+
+template <class Body>
+__global__ void __launch_bounds__(Body::kMaxThreads, kBlocksOnChip<Body>)
+    block_kernel(const Body body) {
   run_block(body);
 }
 
@@ -86,8 +93,18 @@ class CudaStream {
   template <class T>
   void launch_fused(const KernelPlan& kernel, int blocks, FusedLaunch<T> launch) {
     void* arguments[] = {&launch};
-    check(cudaLaunchKernel(static_cast<const void*>(device_.fused_kernel(kernel)), dim3(blocks),
-                           dim3(kernel.threads), arguments, kernel.shared_bytes, stream_),
+    cudaLaunchAttribute cluster{};
+    cluster.id = cudaLaunchAttributeClusterDimension;
+    cluster.val.clusterDim = {static_cast<unsigned>(kernel.cluster_blocks()), 1, 1};
+    const cudaLaunchConfig_t launch_shape{
+        .gridDim = dim3(blocks),
+        .blockDim = dim3(kernel.threads),
+        .dynamicSmemBytes = static_cast<std::size_t>(kernel.shared_bytes),
+        .stream = stream_,
+        .attrs = &cluster,
+        .numAttrs = kernel.cluster_blocks() > 1 ? 1U : 0U};
+    check(cudaLaunchKernelExC(&launch_shape, static_cast<const void*>(device_.fused_kernel(kernel)),
+                              arguments),
           "launch a fused kernel");
   }
 

@@ -53,16 +53,19 @@ std::string fused_kernel_source(const KernelPlan& kernel) {
   const int samples = visit_precision(kernel.precision, [&]<class T>(T /*type*/) {
     return narrow_samples<T>(shape.hidden_units());
   });
-  const std::string tuning =
-      narrow ? fmt::format("{}", samples)
-             : fmt::format("{}, {}", operand_bits(kernel.precision), kernel.threads / kWarpSize);
-  // Shared memory limits the tensor kernel's blocks, so ptxas need not spill to save registers.
-  const char* blocks = narrow ? "" : ", 1";
+  const std::string tuning = narrow ? fmt::format("{}, {}", samples, kernel.threads / kWarpSize)
+                                    : fmt::format("{}, {}, {}", operand_bits(kernel.precision),
+                                                  kernel.team_warps, kernel.resident);
+  const std::string bounds =
+      narrow ? "Body::kMaxThreads" : fmt::format("{}, {}", kernel.threads, kernel.blocks_on_chip);
+  const std::string needed = narrow ? "0"
+                                    : fmt::format("Body::shared_bytes({})",
+                                                  kernel.threads / (kernel.team_warps * kWarpSize));
   return fmt::format(R"(#include "kernels/cuda/device/cuda_block.cuh"
 #include "kernels/cuda/device/{file}_train.hpp"
 using Body = approxgap::gpu::{name}Train<{type}, approxgap::Activation({activation}), {tuning}, {inputs}, {hidden}>;
-static_assert({given} == 0 || {given} >= sizeof(Body::Shared));
-extern "C" __global__ void __launch_bounds__(Body::kMaxThreads{blocks}) {entry}(const Body body) {{
+static_assert({given} == {needed});
+extern "C" __global__ void __launch_bounds__({bounds}) {entry}(const Body body) {{
   approxgap::gpu::run_block<{given} != 0>(body);
 }}
 )",
@@ -72,15 +75,16 @@ extern "C" __global__ void __launch_bounds__(Body::kMaxThreads{blocks}) {entry}(
                      fmt::arg("activation", static_cast<int>(shape.activation)),
                      fmt::arg("tuning", tuning), fmt::arg("inputs", shape.inputs),
                      fmt::arg("hidden", fmt::format("{}", fmt::join(shape.hidden, ", "))),
-                     fmt::arg("blocks", blocks), fmt::arg("given", kernel.shared_bytes),
-                     fmt::arg("entry", kFusedEntryPoint));
+                     fmt::arg("bounds", bounds), fmt::arg("needed", needed),
+                     fmt::arg("given", kernel.shared_bytes), fmt::arg("entry", kFusedEntryPoint));
 }
 
 CompiledKernel compile_kernel(const std::string& source, int architecture,
                               const KernelCache* cache) {
   const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-  const std::vector<const char*> options{target.c_str(), "--std=c++20", "--fmad=false",
-                                         "--ptxas-options=-v"};
+  const std::vector<const char*> options{target.c_str(),      "--std=c++20",
+                                         "--fmad=false",      "--prec-div=false",
+                                         "--prec-sqrt=false", "--ptxas-options=-v"};
   if (cache == nullptr) return run_compiler(source, options);
 
   int major = 0;

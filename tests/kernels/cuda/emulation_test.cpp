@@ -27,14 +27,24 @@ TEST(Emulation, BothLaneOrdersGiveTheSameBits) {
   }
 }
 
-TEST(Emulation, OneBlockAndABlockForEachPartGiveTheSameBits) {
+TEST(Emulation, EveryWayToSpreadABatchGivesTheSameBits) {
   const Shape shape{2, {64, 64}, Activation::kTanh};
-  const gpu::GpuTraits hopper{90, 132, 227 << 10};
-  const gpu::KernelPlan plan = gpu::plan_kernel(hopper, shape, Precision::kFp32, 300);
-  ASSERT_FALSE(gpu::runs_in_one_block(hopper, plan, 1));
-  ASSERT_TRUE(gpu::runs_in_one_block(hopper, plan, 1024));
-  EXPECT_TRUE(
-      same_bits(emulate(shape, {.multiprocessors = 1}), emulate(shape, {.multiprocessors = 132})));
+  const auto plan_on = [&](int architecture, int multiprocessors) {
+    return gpu::plan_kernel({architecture, multiprocessors, 227 << 10}, shape, Precision::kFp32,
+                            300);
+  };
+  ASSERT_EQ(plan_on(90, 1).blocks_per_model, 1);
+  ASSERT_EQ(plan_on(90, 132).cluster_blocks(), 5);
+  ASSERT_TRUE(plan_on(80, 132).stepwise);
+  ASSERT_TRUE(plan_on(90, 1).resident);
+  const ModelState in_one_block = emulate(shape, {});
+  for (const bool reversed : {false, true}) {
+    for (const Emulation& emulation :
+         {Emulation{.reversed = reversed, .shared_bytes = 48 << 10},
+          {.reversed = reversed, .multiprocessors = 132},
+          {.reversed = reversed, .multiprocessors = 132, .architecture = 80}})
+      EXPECT_TRUE(same_bits(in_one_block, emulate(shape, emulation)));
+  }
 }
 
 TEST(Emulation, MissingBarriersShow) {
@@ -51,11 +61,14 @@ TEST(KernelPolicy, FollowsTheShapeAndTheKindOfGpu) {
   };
   const gpu::GpuTraits hopper{90, 132, 227 << 10};
   EXPECT_EQ(kind_on(hopper, std::vector(8, 8), Precision::kFp64), kNarrow);
-  EXPECT_EQ(kind_on(hopper, {16, 16}), kNarrow);
+  EXPECT_EQ(kind_on(hopper, {12, 12}), kNarrow);
+  EXPECT_EQ(kind_on(hopper, {16, 16}), kTensor);
+  EXPECT_EQ(kind_on({75, 40, 64 << 10}, {16, 16}), kNarrow);
   EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16Mixed), kTensor);
   EXPECT_EQ(kind_on(hopper, {17}), kTensor);
   EXPECT_EQ(kind_on(hopper, {128, 128}), kTensor);
-  EXPECT_EQ(kind_on(hopper, {256, 256}), kLayered);
+  EXPECT_EQ(kind_on(hopper, {256, 256}), kTensor);
+  EXPECT_EQ(kind_on(hopper, {512, 512}), kLayered);
   EXPECT_EQ(kind_on(hopper, std::vector(kMaxDepth, kMaxWidth), Precision::kFp64), kLayered);
   EXPECT_EQ(kind_on({75, 40, 64 << 10}, {17}), kLayered);
 }

@@ -18,6 +18,7 @@ struct Specialisation {
   Precision precision;
   int architecture;
   int most_stack_bytes;
+  int models = 1;
 };
 
 int reported(const std::string& log, const std::string& pattern) {
@@ -39,16 +40,19 @@ TEST(RuntimeCompiler, TheFusedKernelsStayOnChipUpToTheirLimits) {
       {{2, {32, 32}, kSine}, Precision::kFp64, 90, 16},
       {{2, std::vector(8, 4), kRelu}, Precision::kFp32, 90, 128},
       {{3, std::vector(8, 8), kSigmoid}, Precision::kFp64, 90, 128},
-      {{2, {16, 16, 16}, kTanh}, Precision::kFp32, 90, 256},
+      {{2, {16, 16, 16}, kTanh}, Precision::kFp32, 75, 256},
       {{1, std::vector(32, 2), kSigmoid}, Precision::kFp32, 120, 256},
       {{2, {32, 32}, kRelu}, Precision::kBf16Mixed, 80, 16},
       {{3, {20, 7}, kTanh}, Precision::kFp64, 80, 16},
       {{2, {64, 64}, kSigmoid}, Precision::kFp64, 90, 16},
       {{2, {64, 64}, kSigmoid}, Precision::kFp32, 90, 16},
-      {{2, {128, 128}, kTanh}, Precision::kFp32, 90, 16}};
+      {{2, {128, 128}, kTanh}, Precision::kFp32, 90, 16},
+      {{2, {16, 16}, kSigmoid}, Precision::kFp32, 90, 128, 1024},
+      {{2, {64, 64}, kSigmoid}, Precision::kFp32, 90, 16, 1024},
+      {{2, {256, 256}, kSigmoid}, Precision::kFp32, 90, 128, 32}};
   for (const Specialisation& each : covering_set) {
-    const gpu::KernelPlan plan =
-        gpu::plan_kernel({each.architecture, 132, 227 << 10}, each.shape, each.precision, 256);
+    const gpu::KernelPlan plan = gpu::plan_kernel({each.architecture, 132, 227 << 10}, each.shape,
+                                                  each.precision, 256, each.models);
     ASSERT_NE(plan.kind, gpu::KernelKind::kLayered);
     const gpu::CompiledKernel kernel =
         gpu::compile_kernel(gpu::fused_kernel_source(plan), each.architecture, nullptr);
