@@ -85,7 +85,8 @@ void add_benchmarks(std::vector<std::string> cases) {
     for (const std::string& text : cases.empty() ? standard_cases(device.name == "cuda") : cases) {
       const auto time_case = [=](benchmark::State& state) {
         if (!text.starts_with("peak="))
-          return time_training(state, *device.backend, text, peers_file, effort.seconds_per_iteration);
+          return time_training(state, *device.backend, text, peers_file,
+                               effort.seconds_per_iteration);
         time_peak(state, device.name == "cuda",
                   text == "peak=fp64" ? Precision::kFp64 : Precision::kFp32);
       };

@@ -264,34 +264,7 @@ struct TensorLayer {
     if constexpr (!kIsLast) panel = next().propagate(products, team, group);
 
     APPROXGAP_UNROLL
-    for (int which = 0; which < 2; ++which) {
-      const T output_weight = kIsLast ? team.parameter(kNextOffset + units[which]) : T(0);
-      T output_slope = 0;
-      T bias_slope = 0;
-      APPROXGAP_UNROLL
-      for (int quad = 0; quad < kQuads; ++quad) {
-        T* const own = row(team, units[which]) + products.first_sample(quad);
-        const Quad<T> outputs = load_quad(own);
-        Quad<T> deltas;
-        if constexpr (kIsLast)
-          deltas = load_quad(output_deltas(team) + products.first_sample(quad));
-        APPROXGAP_UNROLL
-        for (int s = 0; s < kQuad; ++s) {
-          T& delta = panel.at(which, quad, s);
-          if constexpr (kIsLast) {
-            output_slope = mul_add(deltas[s], outputs[s], output_slope);
-            delta = output_weight * deltas[s];
-          }
-          delta = Act::kNeedsInput ? delta * own[kSlopes + s] : Act::backward(delta, outputs[s]);
-          deltas[s] = delta = round_operand(delta, Team::kBits);
-          bias_slope += delta;
-        }
-        if constexpr (!kIsFirst) store_quad(deltas, own);
-      }
-      team.add_shares_to_gradient(block, kBiases + units[which], bias_slope);
-      if constexpr (kIsLast)
-        team.add_shares_to_gradient(block, kNextOffset + units[which], output_slope);
-    }
+    for (int which = 0; which < 2; ++which) find_deltas(block, team, which, units[which], panel);
 
     if constexpr (kIsFirst) {
       add_first_gradient(block, team, units, panel);
@@ -301,6 +274,37 @@ struct TensorLayer {
                                                team.gradient + first_square(group),
                                                team.accumulate);
     }
+  }
+
+  // For one of the panel's two units, with the gradient of its bias and of its output weight.
+  template <class Block>
+  APPROXGAP_INLINE static void find_deltas(Block& block, const Team& team, int which, int unit,
+                                           Panel<T>& panel) {
+    const Products<Block> products(block);
+    const T output_weight = kIsLast ? team.parameter(kNextOffset + unit) : T(0);
+    T output_slope = 0;
+    T bias_slope = 0;
+    APPROXGAP_UNROLL
+    for (int quad = 0; quad < kQuads; ++quad) {
+      T* const own = row(team, unit) + products.first_sample(quad);
+      const Quad<T> outputs = load_quad(own);
+      Quad<T> deltas;
+      if constexpr (kIsLast) deltas = load_quad(output_deltas(team) + products.first_sample(quad));
+      APPROXGAP_UNROLL
+      for (int s = 0; s < kQuad; ++s) {
+        T& delta = panel.at(which, quad, s);
+        if constexpr (kIsLast) {
+          output_slope = mul_add(deltas[s], outputs[s], output_slope);
+          delta = output_weight * deltas[s];
+        }
+        delta = Act::kNeedsInput ? delta * own[kSlopes + s] : Act::backward(delta, outputs[s]);
+        deltas[s] = delta = round_operand(delta, Team::kBits);
+        bias_slope += delta;
+      }
+      if constexpr (!kIsFirst) store_quad(deltas, own);
+    }
+    team.add_shares_to_gradient(block, kBiases + unit, bias_slope);
+    if constexpr (kIsLast) team.add_shares_to_gradient(block, kNextOffset + unit, output_slope);
   }
 
   template <class Block>
