@@ -11,6 +11,7 @@ from cases import SUITES, goal_of
 from paper_sweep import compare_paper_sweep
 from programs import Peer, run_ours, start_peers
 from time_to_error import compare_lm
+from workload import STEPS_PER_GRAPH
 
 # A peer must reach our losses this closely, from the same weights and batches.
 LOSS_TOLERANCE = {"fp32": 2e-3, "fp64": 1e-9}
@@ -39,7 +40,7 @@ def compare(cases: list[str], device: str, teams: list[list[Peer]]) -> list[dict
         rows = [time_ours(case, device, path) for case, path in zip(cases, paths, strict=True)]
         for row, path, team in zip(rows, paths, teams, strict=False):
             # Enough for a peer ten times slower than us to take 0.2 s, and whole CUDA graphs.
-            steps = min(2000, int(0.02 / row["step_seconds"])) // 8 * 8
+            steps = min(2000, int(0.02 / row["step_seconds"])) // STEPS_PER_GRAPH * STEPS_PER_GRAPH
             for peer in team:
                 peer.send({"path": str(path), "device": device, "steps": steps})
         for peer in chain(*teams[: len(cases)]):

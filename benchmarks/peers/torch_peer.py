@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
-from workload import Array, Variant, Workload, serve
+from workload import STEPS_PER_GRAPH, Array, Variant, Workload, serve
 
 ACTIVATIONS = {"sigmoid": torch.sigmoid, "relu": torch.relu, "tanh": torch.tanh}
-STEPS_PER_GRAPH = 8
 
 
 class Population:

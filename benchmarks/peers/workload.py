@@ -17,6 +17,9 @@ Array = NDArray[Any]
 # Past these widths, a product written as broadcast-and-sum is not the faster form.
 WIDEST_BROADCAST = {"cpu": 16, "cuda": 32}
 
+# Of PyTorch's CUDA graph.
+STEPS_PER_GRAPH = 8
+
 
 class Workload:
     """The peers' models are copies of our first two, with our batches for the first steps."""

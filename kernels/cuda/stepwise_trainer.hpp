@@ -16,9 +16,8 @@ class StepwiseTrainer final : public Trainer {
   StepwiseTrainer(typename Stream::Device& device, KernelPlan kernel, std::span<Model> models)
       : stream_(device),
         kernel_(std::move(kernel)),
-        parts_(kernel_.blocks_per_model),
         group_(stream_, kernel_.parameter_places(), models),
-        gradients_(stream_.template allocate<T>(models.size() * parts_ *
+        gradients_(stream_.template allocate<T>(models.size() * kernel_.blocks_per_model *
                                                 group_.population().parameter_stride)),
         plans_(stream_.template allocate<StepPlan<T>>(models.size())),
         outcomes_(stream_.template allocate<StepOutcome<T>>(models.size())) {
@@ -57,7 +56,8 @@ class StepwiseTrainer final : public Trainer {
   [[nodiscard]] FusedLaunch<T> arguments() const {
     const Population<T> population = group_.population();
     return {population,
-            {gradients_.get(), population.parameter_stride, parts_, kernel_.samples_per_part},
+            {gradients_.get(), population.parameter_stride, kernel_.blocks_per_model,
+             kernel_.samples_per_part},
             plans_.get(),
             0};
   }
@@ -67,7 +67,7 @@ class StepwiseTrainer final : public Trainer {
     if (layered_) {
       layered_->enqueue();
     } else {
-      stream_.launch_fused(kernel_, group_.size() * parts_, launch);
+      stream_.launch_fused(kernel_, group_.size() * kernel_.blocks_per_model, launch);
     }
     const int parameters = group_.values();
     stream_.for_each(group_.size(),
@@ -80,7 +80,6 @@ class StepwiseTrainer final : public Trainer {
 
   Stream stream_;
   KernelPlan kernel_;
-  int parts_;
   DeviceGroup<Stream, T> group_;
   Buffer<Stream, T> gradients_;
   Buffer<Stream, StepPlan<T>> plans_;

@@ -18,22 +18,11 @@ constexpr int kWarpsThatHideLatency = 8;
 // multiprocessors out of every cluster: an H100 holds 30 clusters of four, not 33.
 constexpr int kMostClusterValues = 8000;
 
-// The registers hold a panel for so many warps.
-template <class T>
-constexpr int kTensorWarpsOnChip = kIsSingle<T> ? 16 : 8;
-
-// The fewest that take the groups in as few turns as the most would.
-template <class T>
-constexpr int tensor_warps(int widest_layer) {
-  const int groups = ceil_div(widest_layer, kGroupUnits);
-  return ceil_div(groups, ceil_div(groups, kTensorWarpsOnChip<T>));
-}
-
 // How many such blocks a multiprocessor holds.
 template <class T>
 int tensor_blocks_on_chip(const GpuTraits& gpu, const Shape& shape, bool resident, int teams = 1) {
   const int warps = tensor_warps<T>(shape.widest_layer());
-  const long long bytes = tensor_shared_bytes<T>(shape, resident, warps, teams);
+  const long long bytes = tensor_shared_bytes<T>(shape, resident, teams);
   return std::min(
       static_cast<int>((gpu.shared_bytes + kReservedSharedBytes) / (bytes + kReservedSharedBytes)),
       kTensorWarpsOnChip<T> / (teams * warps));
@@ -81,8 +70,7 @@ void plan_tensor(KernelPlan& plan, const GpuTraits& gpu, int batch, int models) 
   plan.team_warps = tensor_warps<T>(shape.widest_layer());
   const int teams = spread_parts<T>(plan, gpu, models);
   plan.threads = teams * plan.team_warps * kWarpSize;
-  plan.shared_bytes =
-      static_cast<int>(tensor_shared_bytes<T>(shape, plan.resident, plan.team_warps, teams));
+  plan.shared_bytes = static_cast<int>(tensor_shared_bytes<T>(shape, plan.resident, teams));
 
   // A block that has a multiprocessor to itself is faster with all the registers that it can use.
   const bool shares = 1LL * models * plan.blocks_per_model > gpu.multiprocessors;

@@ -7,6 +7,17 @@
 
 namespace approxgap::gpu {
 
+// The registers hold a panel for so many warps.
+template <class T>
+constexpr int kTensorWarpsOnChip = kIsSingle<T> ? 16 : 8;
+
+// The fewest that take the groups in as few turns as the most would.
+template <class T>
+constexpr int tensor_warps(int widest_layer) {
+  const int groups = ceil_div(widest_layer, kGroupUnits);
+  return ceil_div(groups, ceil_div(groups, kTensorWarpsOnChip<T>));
+}
+
 inline std::vector<TensorLayout> tensor_layouts(const Shape& shape) {
   std::vector<TensorLayout> layouts;
   for (const Layer& layer : shape.layers())
@@ -44,7 +55,8 @@ inline int tensor_row_values(const Shape& shape) {
 
 // As TensorTrain::shared_bytes, which the kernel's source asserts.
 template <class T>
-long long tensor_shared_bytes(const Shape& shape, bool resident, int warps, int teams) {
+long long tensor_shared_bytes(const Shape& shape, bool resident, int teams) {
+  const int warps = tensor_warps<T>(shape.widest_layer());
   const long long parameters = resident ? tensor_parameter_values(shape) : 0;
   const long long rows = tensor_row_values(shape);
   const long long team =

@@ -213,7 +213,6 @@ struct TensorLayer {
 
   template <class Block>
   APPROXGAP_INLINE static void share_output(Block& block, const Team& team, int group) {
-    constexpr int kLaneSamples = kTensorTileSamples / kWarpSize;
     const int lane = block.rank() % kWarpSize;
     block.warp_barrier();
     T shares[kLaneSamples] = {};

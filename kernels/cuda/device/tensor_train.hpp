@@ -63,8 +63,6 @@ struct TensorTrain {
   }
 
  private:
-  static constexpr int kLaneSamples = kTensorTileSamples / kWarpSize;
-
   struct Samples {
     T values[(kInputs + 1) * kLaneSamples];
   };

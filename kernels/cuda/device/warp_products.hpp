@@ -9,6 +9,7 @@
 namespace approxgap::gpu {
 
 constexpr int kTensorTileSamples = 64;
+constexpr int kLaneSamples = kTensorTileSamples / kWarpSize;
 constexpr int kUnitStride = kTensorTileSamples + kQuad;  // which spreads rows over the banks
 
 // A lane's share of a group's tile: two of its units, for a quarter of the samples.
