@@ -61,4 +61,8 @@ struct Shape {
 
 std::string activation_name(Activation activation);
 
+inline bool needs_input(Activation activation) {
+  return visit_activation(activation, [](auto type) { return type.kNeedsInput; });
+}
+
 }  // namespace approxgap

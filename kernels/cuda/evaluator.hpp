@@ -21,26 +21,32 @@ class Evaluator {
   void evaluate(std::span<const PointQuery> queries) {
     for (const PointQuery& query : queries) {
       const long long count = std::ssize(query.values);
-      add_tiles<AtPoints>(query.parameters,
-                          add_columns(query.coordinates, query.stride, count, shape_.inputs),
+      add_tiles<AtPoints>(query.parameters, add_columns(query.coordinates, query.stride, count),
                           count);
     }
-    scatter(run<double>(columns_,
-                        [](const double* in, double* out) {
-                          return AtPoints{in, out};
-                        }),
+    const auto columns = upload<Stream, double>(stream_, columns_);
+    scatter(run<double>([&](double* out) {
+              return AtPoints{columns.get(), out};
+            }),
             queries, &PointQuery::values);
   }
 
   std::vector<double> mean_squared_errors(std::span<const LossQuery> queries) {
+    // Grids can be large, so they go to the device with no copy on the host.
+    std::map<const Dataset*, long long> starts;
+    long long values = 0;
     for (const auto& [parameters, nodes] : queries) {
-      add_tiles<AtNodes>(parameters,
-                         add_columns(nodes->template columns<double>().data(), nodes->stride(),
-                                     nodes->size(), shape_.inputs + 1),
-                         nodes->size());
+      const auto [start, is_new] = starts.try_emplace(nodes, values);
+      if (is_new) values += (shape_.inputs + 1LL) * nodes->size();
+      add_tiles<AtNodes>(parameters, start->second, nodes->size());
     }
-    const std::vector<double> sums = run<double>(columns_, [&](const double* in, double* out) {
-      return AtNodes{{in, out}, shape_.inputs};
+    const auto columns = stream_.template allocate<double>(values);
+    for (const auto& [nodes, start] : starts) {
+      for (int k = 0; k <= shape_.inputs; ++k)
+        stream_.upload(nodes->column(k), columns.get() + start + 1LL * k * nodes->size());
+    }
+    const std::vector<double> sums = run<double>([&](double* out) {
+      return AtNodes{{columns.get(), out}, shape_.inputs};
     });
     std::vector<double> losses;
     auto next = sums.begin();
@@ -58,10 +64,10 @@ class Evaluator {
       add_tiles<AlongSegments>(query.parameters, std::ssize(segments), std::ssize(query.segments));
       segments.insert(segments.end(), query.segments.begin(), query.segments.end());
     }
-    scatter(run<Trace<double>>(segments,
-                               [](const Segment* in, Trace<double>* out) {
-                                 return AlongSegments{in, out};
-                               }),
+    const auto uploaded = upload<Stream, Segment>(stream_, segments);
+    scatter(run<Trace<double>>([&](Trace<double>* out) {
+              return AlongSegments{uploaded.get(), out};
+            }),
             queries, &SegmentQuery::traces);
   }
 
@@ -70,9 +76,9 @@ class Evaluator {
   static constexpr long long kMaxBlocks = 2048;
 
   // Networks often share their points, which then travel once. Gives where they start.
-  long long add_columns(const double* first, std::ptrdiff_t stride, long long count, int columns) {
+  long long add_columns(const double* first, std::ptrdiff_t stride, long long count) {
     const auto [start, is_new] = starts_.try_emplace({first, stride, count}, std::ssize(columns_));
-    for (int k = 0; is_new && k < columns; ++k)
+    for (int k = 0; is_new && k < shape_.inputs; ++k)
       columns_.insert(columns_.end(), first + k * stride, first + k * stride + count);
     return start->second;
   }
@@ -91,8 +97,8 @@ class Evaluator {
     parameters_.insert(parameters_.end(), parameters.begin(), parameters.end());
   }
 
-  template <class Output, class Input, class MakeItems>
-  std::vector<Output> run(const std::vector<Input>& inputs, const MakeItems& make_items) {
+  template <class Output, class MakeItems>
+  std::vector<Output> run(const MakeItems& make_items) {
     if (tiles_.empty()) return {};
     std::vector<int> widths{shape_.inputs};
     widths.insert(widths.end(), shape_.hidden.begin(), shape_.hidden.end());
@@ -102,13 +108,12 @@ class Evaluator {
     const auto blocks =
         std::min<long long>({std::ssize(tiles_), kMaxBlocks, kScratchBytes / bytes_per_block});
 
-    const auto device_inputs = upload<Stream, Input>(stream_, inputs);
     const auto device_tiles = upload<Stream, EvaluationTile>(stream_, tiles_);
     const auto device_parameters = upload<Stream, double>(stream_, parameters_);
     const auto device_widths = upload<Stream, int>(stream_, widths);
     const auto scratch = stream_.template allocate<double>(2 * per_layer * blocks);
     const auto device_outputs = stream_.template allocate<Output>(output_count_);
-    auto items = make_items(device_inputs.get(), device_outputs.get());
+    auto items = make_items(device_outputs.get());
     using Items = decltype(items);
     visit_activation(shape_.activation, [&](auto type) {
       stream_.launch(static_cast<int>(blocks),

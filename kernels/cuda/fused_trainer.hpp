@@ -31,8 +31,9 @@ class FusedTrainer final : public Trainer {
                                                 blocks, kernel_.batch_layout() / blocks},
                                   .plans = plans_.get(),
                                   .steps = static_cast<int>(std::min(left, kStepsPerLaunch))};
-      stream_.for_each(group_.size() * (launch.steps + 1LL),
-                       PlanSteps<T>{population.models, plans_.get(), launch.steps + 1});
+      stream_.for_each(
+          group_.size() * (launch.steps + 1LL),
+          PlanSteps<T>{population.models, plans_.get(), launch.steps + 1, group_.size()});
       stream_.launch_fused(kernel_, group_.size() * blocks, launch);
     }
     group_.fetch_progress();

@@ -11,7 +11,7 @@ struct MatrixBatch {
   bool transposed = false;
 };
 
-// c = op(a) op(b), plus c if accumulating, where c is m x n and the sums have k terms.
+// c = op(a) op(b), where c is m x n and the sums have k terms.
 template <class T>
 struct Gemm {
   int m = 0;
@@ -20,7 +20,6 @@ struct Gemm {
   MatrixBatch<T> a;
   MatrixBatch<T> b;
   MatrixBatch<T> c;
-  bool accumulate = false;
   int batch_count = 0;
   int operand_bits = 0;  // if not 0, no operand has more significant bits than this
 };

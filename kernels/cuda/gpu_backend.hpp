@@ -39,9 +39,10 @@ class GpuBackend final : public Backend {
     const KernelPlan kernel = plan_kernel(device_->traits(), shape, precision, settings.batch);
     const long long per_part =
         kernel.kind == KernelKind::kTensor ? tensor_parameter_values(shape) : count;
-    return choice(
-        kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
-        kernel.kind == KernelKind::kLayered ? layered_values(kernel) : kernel.parts * per_part);
+    return choice(kKernelNames[static_cast<int>(kernel.kind)], kernel.batch_layout(),
+                  kernel.is_layered() ? kernel.blocks_per_model *
+                                            layered_slot_values(shape, kernel.samples_per_part)
+                                      : kernel.parts * per_part);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,

@@ -1,6 +1,7 @@
 // A GPU kernel for a group of models, and how it is launched.
 #pragma once
 
+#include "kernels/cuda/layered_sizes.hpp"
 #include "kernels/cuda/tensor_sizes.hpp"
 
 namespace approxgap::gpu {
@@ -11,8 +12,8 @@ struct GpuTraits {
   int shared_bytes;  // that one block may have
 };
 
-enum class KernelKind { kNarrow, kTensor, kLayered };
-constexpr const char* kKernelNames[] = {"fused", "tensor", "cublas"};
+enum class KernelKind { kNarrow, kTensor, kLayered, kCublas };
+constexpr const char* kKernelNames[] = {"fused", "tensor", "layered", "cublas"};
 
 constexpr int kMostParts = 128;
 
@@ -24,10 +25,13 @@ struct KernelPlan {
   // The batch goes in equal parts.
   int parts = 1;
   int samples_per_part = 0;
+  int blocks_per_model = 1;  // or, in a layered step, slots
+
+  // For a layered step. A product with fewer takes small tiles.
+  int fewest_large_tiles = 0;
 
   // For a fused kernel.
   int threads = 0;
-  int blocks_per_model = 1;
   bool stepwise = true;  // or else a launch takes many steps
 
   // For the tensor kernel.
@@ -41,7 +45,14 @@ struct KernelPlan {
 
   [[nodiscard]] int cluster_blocks() const { return stepwise ? 1 : blocks_per_model; }
 
+  [[nodiscard]] bool is_layered() const {
+    return kind == KernelKind::kLayered || kind == KernelKind::kCublas;
+  }
+
+  [[nodiscard]] bool updates_in_passing() const { return is_layered() && parts == 1; }
+
   [[nodiscard]] ParameterPlaces parameter_places() const {
+    if (is_layered()) return layered_places(shape);
     return kind == KernelKind::kTensor ? tensor_places(shape)
                                        : ParameterPlaces{shape.parameter_count()};
   }

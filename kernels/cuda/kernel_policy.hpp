@@ -8,6 +8,7 @@
 
 #include "kernels/cuda/device/lm_train.hpp"
 #include "kernels/cuda/device/narrow_train.hpp"
+#include "kernels/cuda/device/thin_layers.hpp"
 #include "kernels/cuda/tensor_policy.hpp"
 
 namespace approxgap::gpu {
@@ -20,7 +21,11 @@ constexpr int kNarrowActivationBytes = 256;  // for each thread
 constexpr int kNarrowSamplesPerPart = 4096;
 constexpr int kNarrowFasterWidth = 12;  // than the tensor kernel
 
-constexpr int kLayeredTileSamples = 16384;
+constexpr int kLayeredMostSlots = 32;               // for each model
+constexpr long long kLayeredSlotValues = 64 << 20;  // for each model
+
+// With two layers this wide, a layered step is faster than the tensor kernel.
+constexpr int kLayeredFasterWidth = 192;
 
 // A second sample for each thread halves the shuffles, where the registers can hold it.
 template <class T>
@@ -48,16 +53,39 @@ void plan_narrow(KernelPlan& plan, int batch) {
   plan.stepwise = plan.parts > 1;
 }
 
+inline bool has_large_products(const Shape& shape) {
+  return std::ranges::adjacent_find(shape.hidden, [](int inputs, int outputs) {
+           return std::min(inputs, outputs) >= kLayeredFasterWidth;
+         }) != shape.hidden.end();
+}
+
+inline long long layered_slot_values(const Shape& shape, int samples) {
+  return 1LL * layered_rows(shape) * samples + layered_parameter_values(shape);
+}
+
+template <class T>
+void plan_layered(KernelPlan& plan, const GpuTraits& gpu, int batch) {
+  constexpr int kSamples = OutputLayer<T>::kMostSamples;
+  const auto most_slots = static_cast<int>(std::clamp<long long>(
+      kLayeredSlotValues / layered_slot_values(plan.shape, kSamples), 1, kLayeredMostSlots));
+  const int parts = ceil_div(batch, kSamples);
+  const int rounds = ceil_div(parts, most_slots);
+  plan.kind = gpu.architecture < kTensorArchitecture ? KernelKind::kCublas : KernelKind::kLayered;
+  plan.blocks_per_model = ceil_div(parts, rounds);
+  plan.divide(batch, rounds * plan.blocks_per_model, kWarpSize);
+  plan.fewest_large_tiles = gpu.multiprocessors;
+}
+
 inline KernelPlan plan_kernel(const GpuTraits& gpu, const Shape& shape, Precision precision,
                               int batch, int models = 1) {
   return visit_precision(precision, [&]<class T>(T /*type*/) {
     KernelPlan plan{shape, precision};
     if (fits_narrow_kernel(gpu, shape, precision)) {
       plan_narrow<T>(plan, batch);
-    } else if (fits_tensor_kernel<T>(gpu, shape)) {
+    } else if (fits_tensor_kernel<T>(gpu, shape) && !has_large_products(shape)) {
       plan_tensor<T>(plan, gpu, batch, models);
     } else {
-      plan.divide(batch, ceil_div(batch, kLayeredTileSamples), 64);
+      plan_layered<T>(plan, gpu, batch);
     }
     return plan;
   });

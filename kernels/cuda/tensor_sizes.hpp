@@ -46,10 +46,8 @@ inline int tensor_parameter_values(const Shape& shape) {
 }
 
 inline int tensor_row_values(const Shape& shape) {
-  const bool has_slopes =
-      visit_activation(shape.activation, [](auto type) { return type.kNeedsInput; });
   int rows = ceil_div(shape.hidden.back(), kGroupUnits);
-  for (const int units : shape.hidden) rows += layer_rows(units, has_slopes);
+  for (const int units : shape.hidden) rows += layer_rows(units, needs_input(shape.activation));
   return rows * kUnitStride;
 }
 

@@ -16,10 +16,12 @@
 #ifdef __CUDA_ARCH__
 #define APPROXGAP_UNROLL _Pragma("unroll")
 #define APPROXGAP_UNROLL_TWICE _Pragma("unroll 2")
+#define APPROXGAP_UNROLL_FOUR_TIMES _Pragma("unroll 4")
 #define APPROXGAP_NO_UNROLL _Pragma("unroll 1")
 #else
 #define APPROXGAP_UNROLL
 #define APPROXGAP_UNROLL_TWICE
+#define APPROXGAP_UNROLL_FOUR_TIMES
 #define APPROXGAP_NO_UNROLL
 #endif
 

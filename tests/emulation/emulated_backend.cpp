@@ -47,7 +47,7 @@ class EmulatedBackend final : public Backend {
 
  private:
   static bool has_tensor_kernel(const Shape& shape, const TrainingSettings& settings) {
-    return settings.optimizer == Optimizer::kLm ||
+    return settings.optimizer == Optimizer::kLm || gpu::has_large_products(shape) ||
            std::ranges::count(emulated_tensor_shapes(), shape) > 0;
   }
 

@@ -18,8 +18,8 @@ struct Emulation {
 
 std::unique_ptr<Backend> make_emulated_backend(const Emulation& emulation);
 
-// The shapes for which the fused kernels are compiled here. Others go as on a GPU without tensor
-// cores, through the batched products.
+// The shapes for which the fused kernels are compiled here. Others, unless they are wide, go
+// as on a GPU without tensor cores.
 std::vector<Shape> emulated_narrow_shapes();
 std::vector<Shape> emulated_tensor_shapes();
 

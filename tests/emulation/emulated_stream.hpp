@@ -21,6 +21,13 @@ struct FaultyBlock {
   [[nodiscard]] int threads() const { return block.threads(); }
   void warp_barrier() const { block.warp_barrier(); }
   void cluster_barrier() const { block.cluster_barrier(); }
+  void start_copy(const void* from, void* to) const { block.start_copy(from, to); }
+  void commit_copies() const { block.commit_copies(); }
+
+  template <int kLeft>
+  void await_copies() const {
+    block.await_copies(kLeft);
+  }
 
   // The first few stay, so that the kernel gets as far as arithmetic.
   void barrier() {
@@ -165,9 +172,8 @@ class EmulatedStream {
           for (int k = 0; k < gemm.k; ++k) {
             sum += at(gemm.a, model, entry % gemm.m, k) * at(gemm.b, model, k, entry / gemm.m);
           }
-          T& result = at(gemm.c, model, entry % gemm.m, entry / gemm.m);
-          result =
-              static_cast<T>(1 + emulation_.product_error) * sum + (gemm.accumulate ? result : 0);
+          at(gemm.c, model, entry % gemm.m, entry / gemm.m) =
+              static_cast<T>(1 + emulation_.product_error) * sum;
         }
       }
     });

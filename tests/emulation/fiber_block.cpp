@@ -1,5 +1,7 @@
 #include "tests/emulation/fiber_block.hpp"
 
+#include <cstdint>
+#include <cstring>
 #include <stdexcept>
 
 namespace approxgap::testing {
@@ -23,6 +25,21 @@ State run_together(int members, bool reversed, State own_barrier, const Advance&
 void FiberBlock::wait(State state) {
   state_ = state;
   scheduler_ = std::move(scheduler_).resume();
+}
+
+void FiberBlock::start_copy(const void* from, void* to) {
+  if ((std::bit_cast<std::uintptr_t>(from) | std::bit_cast<std::uintptr_t>(to)) % kCopyBytes != 0)
+    std::abort();  // an exception cannot leave a fiber
+  std::memset(to, 0xff, kCopyBytes);
+  copies_.push_back({from, to, commits_});
+}
+
+void FiberBlock::await_copies(int commits_left) {
+  std::erase_if(copies_, [&](const Copy& copy) {
+    const bool is_due = copy.commit < commits_ - commits_left;
+    if (is_due) std::memcpy(copy.to, copy.from, kCopyBytes);
+    return is_due;
+  });
 }
 
 FiberBlock::State FiberBlock::run_warp(FiberBlock* lanes, bool reversed) {

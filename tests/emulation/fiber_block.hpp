@@ -32,6 +32,11 @@ class FiberBlock {
   void cluster_barrier() { wait(State::kAtClusterBarrier); }
   void warp_barrier() { wait(State::kAtWarpBarrier); }
 
+  // A copy spoils its destination at once, and arrives as late as it may.
+  void start_copy(const void* from, void* to);
+  void commit_copies() { ++commits_; }
+  void await_copies(int commits_left);
+
   template <class T>
   T shuffle_xor(T value, int lane_mask) {
     post({value});
@@ -61,6 +66,13 @@ class FiberBlock {
   using Posted = std::array<double, 6>;
   enum class State { kAtWarpBarrier, kAtBarrier, kAtClusterBarrier, kDone };
 
+  struct Copy {
+    const void* from;
+    void* to;
+    int commit;
+  };
+  static constexpr std::size_t kCopyBytes = 16;
+
   static State run_warp(FiberBlock* lanes, bool reversed);
   static State run_block(FiberBlock* threads, bool reversed);
   void wait(State state);
@@ -85,6 +97,8 @@ class FiberBlock {
   FiberBlock* neighbours_ = nullptr;
   State state_ = State::kAtBarrier;
   int slot_ = 0;
+  std::vector<Copy> copies_;
+  int commits_ = 0;
   Posted posted_[2] = {};
   boost::context::fiber scheduler_;
   boost::context::fiber thread_;

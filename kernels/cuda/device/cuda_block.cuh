@@ -25,15 +25,45 @@ struct CudaBlock {
     return __shfl_xor_sync(0xffffffffU, value, lane_mask);
   }
 
+  // 16 bytes from global to shared memory. They are there once their commit has been awaited.
+  __device__ void start_copy(const void* from, void* to) const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(to))),
+                 "l"(from)
+                 : "memory");
+#endif
+  }
+
+  __device__ void commit_copies() const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+  }
+
+  // All but the thread's last kLeft commits.
+  template <int kLeft>
+  __device__ void await_copies() const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" ::"n"(kLeft) : "memory");
+#else
+    __trap();  // no policy chooses a kernel with these here
+#endif
+  }
+
   // c += a b, laid out as fragments.hpp describes. fp32 operands are cut to TF32.
   __device__ void multiply_fragments(const float (&a)[4], const float (&b)[2],
                                      float (&c)[4]) const {
+#if __CUDA_ARCH__ < 800
+    __trap();  // no policy chooses a kernel with these here
+#else
     asm volatile(
         "mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
         "{%0,%1,%2,%3};"
         : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
         : "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
           "r"(__float_as_uint(a[3])), "r"(__float_as_uint(b[0])), "r"(__float_as_uint(b[1])));
+#endif
   }
 
   __device__ void multiply_fragments(const double (&a)[4], const double (&b)[2],

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/cuda/device/fused_launch.hpp"
-#include "kernels/cuda/device/plan_steps.hpp"
 #include "kernels/cuda/device/quad_update.hpp"
 
 namespace approxgap::gpu {
@@ -17,41 +16,37 @@ struct StepOutcome {
 // For each model.
 template <class T>
 struct RecordStep {
-  PlanSteps<T> planner;
-  PartialGradients<T> gradients;
+  FusedLaunch<T> launch;
   StepOutcome<T>* outcomes;
   int loss_place;
 
   APPROXGAP_INLINE void operator()(long long index) const {
-    DeviceModel<T>& model = planner.models[index];
-    const StepPlan<T> plan = planner.plans[index];
-    const UpdateRule<T> rule = make_update_rule<T>(model.settings);
     const int within = loss_place % kQuad;
-    const double loss =
-        mean_loss(gradients.of_one(index).total(loss_place - within)[within], model.settings);
-    outcomes[index] = {plan, rule,
-                       steps_left(model.settings, model.progress) > 0 &&
-                           record_step(model.progress, plan.curve_bin, loss)};
+    record(index, launch.gradients.of_one(index).total(loss_place - within)[within]);
+  }
+
+  APPROXGAP_INLINE void record(long long index, T squares) const {
+    DeviceModel<T>& model = launch.population.models[index];
+    const StepPlan<T> plan = launch.plans[index];
+    const UpdateRule<T> rule = make_update_rule<T>(model.settings);
+    outcomes[index] = {
+        plan, rule,
+        steps_left(model.settings, model.progress) > 0 &&
+            record_step(model.progress, plan.curve_bin, mean_loss(squares, model.settings))};
   }
 };
 
-// Plans each model's next step, which takes as long as all the rest. Then updates each quad of each
-// model; what the last quad has past the parameters is never used.
+// For each quad of each model. What the last quad has past the parameters is never used.
 template <class T>
 struct UpdateParameters {
-  PlanSteps<T> planner;
   Population<T> population;
   PartialGradients<T> gradients;
   const StepOutcome<T>* outcomes;
-  int models;
   int quads;
 
-  [[nodiscard]] long long count() const { return models * (1LL + quads); }
-
   APPROXGAP_INLINE void operator()(long long index) const {
-    if (index < models) return planner(index);
-    const int model = static_cast<int>(index - models) / quads;
-    const int place = static_cast<int>(index - models) % quads * kQuad;
+    const int model = static_cast<int>(index) / quads;
+    const int place = static_cast<int>(index) % quads * kQuad;
     const StepOutcome<T> outcome = outcomes[model];
     const QuadUpdater<T> updater(population, model, outcome.rule, outcome.plan);
     const auto moments = updater.fetch(place);

@@ -26,9 +26,15 @@ class QuadUpdater {
     return {load_quad(first_ + place), is_adam() ? load_quad(second_ + place) : Quad<T>{}};
   }
 
-  APPROXGAP_INLINE void apply(T* parameters, int place, Moments moments,
+  APPROXGAP_INLINE void apply(T* parameters, int place, const Moments& moments,
                               const Quad<T>& gradient) const {
-    Quad<T> values = load_quad(parameters + place);
+    store_quad(updated(place, load_quad(parameters + place), moments, gradient),
+               parameters + place);
+  }
+
+  // Stores the new moments.
+  [[nodiscard]] APPROXGAP_INLINE Quad<T> updated(int place, Quad<T> values, Moments moments,
+                                                 const Quad<T>& gradient) const {
     APPROXGAP_UNROLL
     for (int k = 0; k < kQuad; ++k) {
       ParameterState<T> state{values[k], moments.first[k], moments.second[k]};
@@ -37,9 +43,9 @@ class QuadUpdater {
       moments.first[k] = state.first_moment;
       moments.second[k] = state.second_moment;
     }
-    store_quad(values, parameters + place);
     store_quad(moments.first, first_ + place);
     if (is_adam()) store_quad(moments.second, second_ + place);
+    return values;
   }
 
  private:

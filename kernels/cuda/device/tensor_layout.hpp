@@ -14,6 +14,11 @@ constexpr int kSquareValues = kGroupUnits * kGroupUnits;
 
 APPROXGAP_INLINE constexpr int padded_units(int units) { return round_up(units, kGroupUnits); }
 
+// A layer's outputs, and their slopes where the activation needs those.
+APPROXGAP_INLINE constexpr int layer_rows(int units, bool has_slopes) {
+  return padded_units(units) * (has_slopes ? 2 : 1);
+}
+
 // The weights between two groups make a square. One quad of it has those from inputs 2 * pair and
 // the next, to outputs `row` and `row` + 8. The exclusive or spreads a warp's quads over the banks
 // of shared memory, whether it takes the square as it is or transposed.

@@ -53,11 +53,6 @@ struct TensorTeam {
   }
 };
 
-// A layer's outputs, and their slopes where the activation needs those.
-APPROXGAP_INLINE constexpr int layer_rows(int units, bool has_slopes) {
-  return padded_units(units) * (has_slopes ? 2 : 1);
-}
-
 // A hidden layer, and through `next` all later ones. Its parameters start at kOffset and its rows
 // at kRow. After the last layer's rows, each of its groups has one for its share of the output.
 template <class Team, int kOffset, int kRow, int kIn, int kOut, int... kRest>

@@ -111,7 +111,7 @@ void BatchedProducts::multiply(const Gemm<T>& gemm, cudaStream_t stream) const {
 
   Layouts<T> actual(gemm, gemm.batch_count);
   const T alpha = 1;
-  const T beta = gemm.accumulate ? 1 : 0;
+  const T beta = 0;
   check(cublasLtMatmul(handle_, &operation, &alpha, gemm.a.data, &actual.a, gemm.b.data, &actual.b,
                        &beta, gemm.c.data, &actual.c, gemm.c.data, &actual.c, &choice.algo, nullptr,
                        0, stream));

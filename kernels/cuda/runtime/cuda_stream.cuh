@@ -22,9 +22,14 @@ template <class Body>
 requires(Body::kBlocksOnChip > 0) constexpr int kBlocksOnChip<Body> = Body::kBlocksOnChip;
 
 template <class Body>
+constexpr int kGivenSharedBytes = sizeof(typename Body::Shared) > (48 << 10)
+                                      ? sizeof(typename Body::Shared)
+                                      : 0;
+
+template <class Body>
 __global__ void __launch_bounds__(Body::kMaxThreads, kBlocksOnChip<Body>)
     block_kernel(const Body body) {
-  run_block(body);
+  run_block<kGivenSharedBytes<Body> != 0>(body);
 }
 
 class CudaStream {
@@ -84,7 +89,12 @@ class CudaStream {
 
   template <class Body>
   void launch(int blocks, const Body& body) {
-    block_kernel<<<blocks, Body::kMaxThreads, 0, stream_>>>(body);
+    if constexpr (kGivenSharedBytes<Body> != 0) {
+      check(cudaFuncSetAttribute(block_kernel<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 kGivenSharedBytes<Body>),
+            "give a kernel its shared memory");
+    }
+    block_kernel<<<blocks, Body::kMaxThreads, kGivenSharedBytes<Body>, stream_>>>(body);
     check(cudaGetLastError(), "launch a kernel");
   }
 

@@ -5,9 +5,13 @@
 namespace approxgap::testing {
 namespace {
 
-ModelState emulate(const Shape& shape, const Emulation& emulation) {
-  const TrainingSettings settings{
-      .steps = 4, .batch = 300, .learning_rate = 0.01, .beta1 = 0.9, .beta2 = 0.99, .eps = 1e-15};
+ModelState emulate(const Shape& shape, const Emulation& emulation, int steps = 4) {
+  const TrainingSettings settings{.steps = steps,
+                                  .batch = 300,
+                                  .learning_rate = 0.01,
+                                  .beta1 = 0.9,
+                                  .beta2 = 0.99,
+                                  .eps = 1e-15};
   std::vector<Model> models{random_model(shape, settings, 400)};
   const auto backend = make_emulated_backend(emulation);
   const auto trainer = backend->load(shape, Precision::kFp32, models);
@@ -47,6 +51,12 @@ TEST(Emulation, EveryWayToSpreadABatchGivesTheSameBits) {
   }
 }
 
+TEST(Emulation, BothSizesOfTileGiveTheSameBits) {
+  const Shape shape{1, {200, 195}, Activation::kRelu};
+  EXPECT_TRUE(same_bits(emulate(shape, {}, 1),
+                        emulate(shape, {.reversed = true, .multiprocessors = 132}, 1)));
+}
+
 TEST(Emulation, MissingBarriersShow) {
   const Shape shape{2, {4, 4}, Activation::kSigmoid};
   EXPECT_FALSE(same_bits(emulate(shape, {.skip_barriers = true}),
@@ -67,10 +77,11 @@ TEST(KernelPolicy, FollowsTheShapeAndTheKindOfGpu) {
   EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16Mixed), kTensor);
   EXPECT_EQ(kind_on(hopper, {17}), kTensor);
   EXPECT_EQ(kind_on(hopper, {128, 128}), kTensor);
-  EXPECT_EQ(kind_on(hopper, {256, 256}), kTensor);
-  EXPECT_EQ(kind_on(hopper, {512, 512}), kLayered);
+  EXPECT_EQ(kind_on(hopper, {256, 256}), kLayered);
+  EXPECT_EQ(kind_on(hopper, {512, 8}), kTensor);
+  EXPECT_EQ(kind_on(hopper, {1024, 8}), kLayered);
   EXPECT_EQ(kind_on(hopper, std::vector(kMaxDepth, kMaxWidth), Precision::kFp64), kLayered);
-  EXPECT_EQ(kind_on({75, 40, 64 << 10}, {17}), kLayered);
+  EXPECT_EQ(kind_on({75, 40, 64 << 10}, {17}), kCublas);
 }
 
 }  // namespace
