@@ -27,9 +27,6 @@ struct KernelPlan {
   int samples_per_part = 0;
   int blocks_per_model = 1;  // or, in a layered step, slots
 
-  // For a layered step. A product with fewer takes small tiles.
-  int fewest_large_tiles = 0;
-
   // For a fused kernel.
   int threads = 0;
   bool stepwise = true;  // or else a launch takes many steps

@@ -25,7 +25,7 @@ constexpr int kLayeredMostSlots = 32;               // for each model
 constexpr long long kLayeredSlotValues = 64 << 20;  // for each model
 
 // With two layers this wide, a layered step is faster than the tensor kernel.
-constexpr int kLayeredFasterWidth = 192;
+constexpr int kLayeredFasterWidth = 224;
 
 // A second sample for each thread halves the shuffles, where the registers can hold it.
 template <class T>
@@ -73,7 +73,6 @@ void plan_layered(KernelPlan& plan, const GpuTraits& gpu, int batch) {
   plan.kind = gpu.architecture < kTensorArchitecture ? KernelKind::kCublas : KernelKind::kLayered;
   plan.blocks_per_model = ceil_div(parts, rounds);
   plan.divide(batch, rounds * plan.blocks_per_model, kWarpSize);
-  plan.fewest_large_tiles = gpu.multiprocessors;
 }
 
 inline KernelPlan plan_kernel(const GpuTraits& gpu, const Shape& shape, Precision precision,

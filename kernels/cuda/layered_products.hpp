@@ -8,11 +8,6 @@
 
 namespace approxgap::gpu {
 
-template <class T>
-using LargeTile =
-    std::conditional_t<kIsSingle<T>, TileSize<128, 64, 2, 3>, TileSize<128, 64, 2, 2>>;
-using SmallTile = TileSize<64, 64, 1, 2>;
-
 template <class Stream, class T>
 class LayeredProducts {
  public:
@@ -40,11 +35,8 @@ class LayeredProducts {
  private:
   template <bool kRounded, class Use>
   void enqueue_tiles(const MatrixProduct<T>& product, const Use& use) {
-    const TileProduct<T, kRounded, LargeTile<T>, Use> large{product, use};
-    if (slots_ * large.tiles() >= kernel_.fewest_large_tiles)
-      return stream_.launch(slots_ * large.tiles(), large);
-    const TileProduct<T, kRounded, SmallTile, Use> small{product, use};
-    stream_.launch(slots_ * small.tiles(), small);
+    const TileProduct<T, kRounded, Use> body{product, use};
+    stream_.launch(slots_ * body.tiles(), body);
   }
 
   // cuBLAS is column-major, so it finds the transpose.

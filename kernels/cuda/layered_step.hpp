@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/cuda/device/inner_layer.hpp"
-#include "kernels/cuda/device/thin_layers.hpp"
+#include "kernels/cuda/device/unit_gradients.hpp"
 #include "kernels/cuda/layered_products.hpp"
 
 namespace approxgap::gpu {
@@ -96,12 +96,21 @@ class LayeredStep {
     }
   }
 
+  template <class Body>
+  void launch(const Body& body) {
+    stream_.launch(slots_ * body.per_slot(), body);
+  }
+
   // A layer's weights pass the deltas on before their own gradient can change them.
   void enqueue_backward(const BatchParts<T>& parts, const GradientSink<T>& sink) {
     for (std::size_t l = layers_.size(); l-- > 0;) {
       const HiddenLayer<T>& layer = layers_[l];
-      const UnitGradients<T> units{parts, layer, sink, l == 0, l + 1 == layers_.size()};
-      stream_.launch(slots_ * units.per_slot(), units);
+      const int coordinates = l == 0 ? parts.inputs : 0;
+      if (l + 1 == layers_.size()) {
+        launch(UnitGradients<T, true>{parts, layer, sink, coordinates});
+      } else {
+        launch(UnitGradients<T, false>{parts, layer, sink, coordinates});
+      }
       if (l == 0) return;
       const HiddenLayer<T>& before = layers_[l - 1];
       products_.enqueue({weights_of(l), rows_from(layer.deltas), before.padded_units, layer.samples,

@@ -67,7 +67,7 @@ TEST_P(Training, MiddleShapesMatchTheOracle) {
 // On a GPU these have too many weights for shared memory, and some too many units.
 TEST_P(Training, WideShapesMatchTheOracle) {
   for (const Shape& shape :
-       {Shape{2, {256, 200}, Activation::kTanh}, Shape{3, {195, 260, 33}, Activation::kSine},
+       {Shape{2, {256, 230}, Activation::kTanh}, Shape{3, {225, 260, 33}, Activation::kSine},
         Shape{2, {1000}, Activation::kRelu}, Shape{1, std::vector(7, 120), Activation::kSigmoid}}) {
     for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
       TrainingSettings settings = mild_settings(70);
@@ -91,7 +91,7 @@ TEST_P(Training, BitsDoNotDependOnTheSizeOfTheGroup) {
 // A layered step takes the first batch in three parts at once, and the second in two rounds.
 TEST_P(Training, LargeBatchesOfWideShapesMatchTheOracle) {
   const Shape quick_to_emulate{3, {17, 3}, Activation::kSine};
-  for (const auto& [shape, batch] : {std::pair{Shape{3, {193, 210}, Activation::kSine}, 2100},
+  for (const auto& [shape, batch] : {std::pair{Shape{3, {225, 230}, Activation::kSine}, 2100},
                                      {GetParam() == "gpu" ? kWide : quick_to_emulate, 34000}}) {
     TrainingSettings settings = mild_settings(batch);
     settings.steps = 1;
@@ -105,7 +105,7 @@ TEST_P(Training, LargeBatchesOfWideShapesMatchTheOracle) {
 TEST_P(Training, MixedPrecisionsRoundTheOperandsOfProducts) {
   for (const Shape& shape :
        {kMiddle, Shape{1, {33, 16}, Activation::kSigmoid}, Shape{2, {900, 2}, Activation::kTanh},
-        Shape{1, {200, 200}, Activation::kSigmoid}}) {
+        Shape{1, {224, 224}, Activation::kSigmoid}}) {
     for (const Precision precision : {Precision::kTf32, Precision::kBf16Mixed}) {
       TrainingSettings settings = mild_settings(130);
       settings.steps = 1;

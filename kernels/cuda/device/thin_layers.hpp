@@ -1,5 +1,4 @@
-// The parts of a layered step that are too thin for a matrix product: the first layer, the output
-// layer and the biases.
+// The first layer and the output layer of a layered step, which are too thin for a matrix product.
 #pragma once
 
 #include "kernels/cuda/device/gradient_sink.hpp"
@@ -33,11 +32,18 @@ struct BatchParts {
     return (first_part + slot % slots_each) * rows.row_stride;
   }
 
-  [[nodiscard]] APPROXGAP_INLINE T node_value(int slot, int column, int sample) const {
-    const DeviceModel<T>& owner = models[slot / slots_each];
-    const int node =
-        owner.node_of(plans[slot / slots_each].first_node, first_sample(slot) + sample);
-    return owner.nodes[column * owner.node_stride + node];
+  struct Nodes {
+    const DeviceModel<T>& model;
+    int first_node;
+    int first_sample;
+
+    [[nodiscard]] APPROXGAP_INLINE T value(int column, int sample) const {
+      return model.nodes[column * model.node_stride + model.node_of(first_node, first_sample + sample)];
+    }
+  };
+
+  [[nodiscard]] APPROXGAP_INLINE Nodes nodes(int slot) const {
+    return {models[slot / slots_each], plans[slot / slots_each].first_node, first_sample(slot)};
   }
 
   [[nodiscard]] APPROXGAP_INLINE T* row(int slot, int index) const {
@@ -63,17 +69,20 @@ struct FirstLayer {
     const int first_unit = entry / layer.samples * kUnits;
     const int sample = entry % layer.samples;
     const HiddenLayer<T> own = layer.of(slot);
-    Quad<T> coordinates[kBiasInQuad] = {};
+    Quad<T> upcoming = load_quad(own.unit_quad(first_unit));
+
+    // Axes that the network lacks repeat the first, with weight 0: a branch would make loads wait.
+    const auto nodes = parts.nodes(slot);
+    Quad<T> coordinates[kBiasInQuad];
     APPROXGAP_UNROLL
     for (int k = 0; k < kBiasInQuad * kQuad; ++k) {
-      if (k / kQuad < parts.inputs)
-        coordinates[k / kQuad][k % kQuad] = parts.node_value(slot, k / kQuad, sample + k % kQuad);
+      const int axis = k / kQuad;
+      coordinates[axis][k % kQuad] = nodes.value(axis < parts.inputs ? axis : 0, sample + k % kQuad);
     }
     APPROXGAP_UNROLL
     for (int axis = 0; axis < kBiasInQuad; ++axis) {
       if (first_unit == 0) store_quad(coordinates[axis], parts.row(slot, axis) + sample);
     }
-    Quad<T> upcoming = load_quad(own.unit_quad(first_unit));
     APPROXGAP_NO_UNROLL
     for (int unit = first_unit; unit < first_unit + kUnits; ++unit) {
       const Quad<T> weights = upcoming;
@@ -113,7 +122,7 @@ struct OutputLayer {
     const HiddenLayer<T> own = last.of(slot);
     const int groups = kMaxThreads * kQuad / own.samples;
     const int sample = block.rank();
-    const T target = sample < own.samples ? parts.node_value(slot, parts.inputs, sample) : T(0);
+    const T target = sample < own.samples ? parts.nodes(slot).value(parts.inputs, sample) : T(0);
     share_outputs(block, shared, own, groups);
     block.barrier();
 
@@ -165,73 +174,6 @@ struct OutputLayer {
     const int bias = last.output_place(last.padded_units);
     own.take(bias, own.fetch(bias), {bias_slope});
     if (!own.updates) own.take(record.loss_place, own.fetch(record.loss_place), {squares});
-  }
-};
-
-// A warp for each unit sums over the samples for the unit's own quad. In the last layer it first
-// finds the deltas, and sums for the unit's output weight too.
-template <class T>
-struct UnitGradients {
-  static constexpr int kUnits = 8;
-  static constexpr int kMaxThreads = kUnits * kWarpSize;
-  struct Shared {};
-
-  BatchParts<T> parts;
-  HiddenLayer<T> layer;
-  GradientSink<T> sink;
-  bool is_first;
-  bool is_last;
-
-  [[nodiscard]] APPROXGAP_INLINE int per_slot() const { return layer.padded_units / kUnits; }
-
-  template <class Block>
-  APPROXGAP_INLINE void operator()(Block& block, Shared& /*shared*/) const {
-    const int slot = block.index() / per_slot();
-    const int unit = block.index() % per_slot() * kUnits + block.rank() / kWarpSize;
-    const int lane = block.rank() % kWarpSize;
-    const HiddenLayer<T> own = layer.of(slot);
-    const T output_weight = is_last ? own.weights.data[own.output_place(unit)] : T(0);
-    Quad<T> slopes{};
-    T output_slope = 0;
-    APPROXGAP_UNROLL_TWICE
-    for (int sample = lane * kQuad; sample < own.samples; sample += kWarpSize * kQuad) {
-      const int at = own.at(unit, sample);
-      Quad<T> deltas = load_quad(is_last ? parts.row(slot, kBiasInQuad) + sample : own.deltas + at);
-      if (is_last) {
-        output_slope = dot(deltas, load_quad(own.outputs + at), output_slope);
-        APPROXGAP_UNROLL
-        for (int s = 0; s < kQuad; ++s) deltas[s] *= output_weight;
-        deltas = own.backward(deltas, load_quad(own.slopes + at));
-        if (!is_first) store_quad(deltas, own.deltas + at);
-      }
-      add_slopes(slopes, deltas, slot, sample);
-    }
-    APPROXGAP_UNROLL
-    for (int k = 0; k < kQuad; ++k) {
-      if (is_first || k == kBiasInQuad) slopes[k] = sum_over_warp(block, slopes[k]);
-    }
-    if (is_last) output_slope = sum_over_warp(block, output_slope);
-    if (lane > (is_last ? 1 : 0)) return;
-    const auto to = sink.of(slot);
-    const int place = lane == 0 ? own.first_quad + unit * kQuad : own.output_place(unit);
-    to.take(place, to.fetch(place), lane == 0 ? slopes : Quad<T>{output_slope});
-  }
-
- private:
-  APPROXGAP_INLINE static T dot(const Quad<T>& a, const Quad<T>& b, T sum) {
-    APPROXGAP_UNROLL
-    for (int s = 0; s < kQuad; ++s) sum = mul_add(a[s], b[s], sum);
-    return sum;
-  }
-
-  APPROXGAP_INLINE void add_slopes(Quad<T>& slopes, const Quad<T>& deltas, int slot,
-                                   int sample) const {
-    slopes[kBiasInQuad] += (deltas[0] + deltas[1]) + (deltas[2] + deltas[3]);
-    APPROXGAP_UNROLL
-    for (int axis = 0; axis < kBiasInQuad; ++axis) {
-      if (is_first && axis < parts.inputs)
-        slopes[axis] = dot(deltas, load_quad(parts.row(slot, axis) + sample), slopes[axis]);
-    }
   }
 };
 

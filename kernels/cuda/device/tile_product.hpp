@@ -1,5 +1,5 @@
 // A batch of large matrix products on the tensor cores. A block takes one tile of one product, and
-// hands its sums straight to whatever uses them. The tile's size does not change their bits.
+// hands its sums straight to whatever uses them.
 #pragma once
 
 #include "kernels/cuda/device/fragments.hpp"
@@ -11,7 +11,10 @@ namespace approxgap::gpu {
 constexpr int kStageTerms = 2 * kFragmentTerms;
 constexpr int kCopyBytes = 16;
 
-// A warp's sums go in patches of 32 x 32. A lane has four neighbouring rows of each.
+// On an H200, tiles of 128 x 64 and 128 x 128 were no faster for many models, and slower for few.
+constexpr int kProductTile = 64;
+
+// A warp takes a patch of 32 x 32 sums, and a lane has four neighbouring rows of it.
 constexpr int kPatch = 32;
 
 // Where a row goes in shared memory, so that the rows that a warp takes at once are neighbours.
@@ -19,14 +22,14 @@ APPROXGAP_INLINE constexpr int spread_row(int row) {
   return row / kPatch * kPatch + row % kQuad * (kPatch / kQuad) + row % kPatch / kQuad;
 }
 
-// Sixteen terms of kLength rows or columns, in shared memory. The padding avoids bank conflicts.
-template <class T, int kLength, bool kRowsAreTerms>
+// Sixteen terms of a tile's rows or columns, in shared memory. The padding avoids bank conflicts.
+template <class T, bool kRowsAreTerms>
 struct OperandStage {
   static constexpr int kPerCopy = kCopyBytes / sizeof(T);
-  static constexpr int kAcross = kRowsAreTerms ? kLength : kStageTerms;
+  static constexpr int kAcross = kRowsAreTerms ? kProductTile : kStageTerms;
   static constexpr int kStride = kRowsAreTerms || kIsSingle<T> ? kAcross : kAcross + kPerCopy;
 
-  alignas(kCopyBytes) T values[kRowsAreTerms ? kStageTerms * kLength + kPatch : kLength * kStride];
+  alignas(kCopyBytes) T values[kRowsAreTerms ? kStageTerms * kProductTile + kPatch : kProductTile * kStride];
 
   APPROXGAP_INLINE static constexpr int start_of(int row) {
     if (!kRowsAreTerms) return spread_row(row) * kStride;
@@ -42,7 +45,7 @@ struct OperandStage {
     constexpr int kRowsAtOnce = kThreads / kCopiesAcross;
     const int across = block.rank() % kCopiesAcross * kPerCopy;
     APPROXGAP_UNROLL
-    for (int k = 0; k < kStageTerms * kLength / kAcross / kRowsAtOnce; ++k) {
+    for (int k = 0; k < kStageTerms * kProductTile / kAcross / kRowsAtOnce; ++k) {
       const int row = block.rank() / kCopiesAcross + k * kRowsAtOnce;
       const int from = kRowsAreTerms ? row * row_stride + at_most(first + across, count - kPerCopy)
                                      : at_most(first + row, count - 1) * row_stride + across;
@@ -68,51 +71,40 @@ struct OperandStage {
   APPROXGAP_INLINE static int at_most(int value, int most) { return value < most ? value : most; }
 };
 
-// kWarpPatches lie one below the other.
-template <int kTileRows, int kTileColumns, int kPatches, int kBlocks, int kCopiesAhead = 2>
-struct TileSize {
-  static constexpr int kRows = kTileRows;
-  static constexpr int kColumns = kTileColumns;
-  static constexpr int kWarpPatches = kPatches;
-  static constexpr int kBlocksOnChip = kBlocks;
-  static constexpr int kAhead = kCopiesAhead;
-};
-
 // `Use` is as in matrix_product.hpp. With kRounded, fp32 operands fit TF32.
-template <class T, bool kRounded, class Size, class Use>
+template <class T, bool kRounded, class Use>
 struct TileProduct {
-  static constexpr int kWarpRows = Size::kWarpPatches * kPatch;
-  static constexpr int kWarpsAcross = Size::kColumns / kPatch;
-  static constexpr int kMaxThreads = Size::kRows / kWarpRows * kWarpsAcross * kWarpSize;
-  static constexpr int kBlocksOnChip = Size::kBlocksOnChip;
-  static constexpr int kStages = Size::kAhead + 1;
-  static constexpr int kSumStride = Size::kColumns + kCopyBytes / sizeof(T);
+  static constexpr int kWarpsAcross = kProductTile / kPatch;
+  static constexpr int kMaxThreads = kWarpsAcross * kWarpsAcross * kWarpSize;
+  static constexpr int kBlocksOnChip = kIsSingle<T> ? 4 : 3;
+  static constexpr int kStages = 3;
+  static constexpr int kSumStride = kProductTile + kCopyBytes / sizeof(T);
 
   struct Stage {
-    OperandStage<T, Size::kRows, Use::kLeftRowsAreTerms> left;
-    OperandStage<T, Size::kColumns, Use::kRightRowsAreTerms> right;
+    OperandStage<T, Use::kLeftRowsAreTerms> left;
+    OperandStage<T, Use::kRightRowsAreTerms> right;
   };
 
   union Shared {
     Stage stages[kStages];
-    T sums[Size::kRows * kSumStride];
+    T sums[kProductTile * kSumStride];
   };
 
   MatrixProduct<T> product;
   Use use;
 
   [[nodiscard]] APPROXGAP_INLINE int tiles_across() const {
-    return ceil_div(product.columns, Size::kColumns);
+    return ceil_div(product.columns, kProductTile);
   }
   [[nodiscard]] APPROXGAP_INLINE int tiles() const {
-    return ceil_div(product.rows, Size::kRows) * tiles_across();
+    return ceil_div(product.rows, kProductTile) * tiles_across();
   }
 
   template <class Block>
   APPROXGAP_INLINE void operator()(Block& block, Shared& shared) const {
     const int tile = block.index() % tiles();
-    const Corner corner{block.index() / tiles(), tile / tiles_across() * Size::kRows,
-                        tile % tiles_across() * Size::kColumns};
+    const Corner corner{block.index() / tiles(), tile / tiles_across() * kProductTile,
+                        tile % tiles_across() * kProductTile};
     multiply(block, shared, corner);
     block.barrier();
     use_sums(block, shared, corner);
@@ -143,47 +135,40 @@ struct TileProduct {
       block.commit_copies();
     };
     APPROXGAP_UNROLL
-    for (int k = 0; k < Size::kAhead; ++k) start_copies(shared.stages[k], k * kStageTerms);
+    for (int k = 0; k < kStages - 1; ++k) start_copies(shared.stages[k], k * kStageTerms);
 
-    const int row = block.rank() / kWarpSize / kWarpsAcross * kWarpRows;
+    const int row = block.rank() / kWarpSize / kWarpsAcross * kPatch;
     const int column = block.rank() / kWarpSize % kWarpsAcross * kPatch;
     const bool is_inside =
         corner.row + row < product.rows && corner.column + column < product.columns;
-    PatchSums sums[Size::kWarpPatches] = {};
+    PatchSums sums = {};
     int stage = 0;
     APPROXGAP_NO_UNROLL
     for (int term = 0; term < product.terms; term += kStageTerms) {
-      block.template await_copies<Size::kAhead - 1>();
+      block.template await_copies<kStages - 2>();
       block.barrier();
       start_copies(shared.stages[stage == 0 ? kStages - 1 : stage - 1],
-                   term + Size::kAhead * kStageTerms);
+                   term + (kStages - 1) * kStageTerms);
       if (is_inside) add_stage(block, shared.stages[stage], row, column, sums);
       stage = stage + 1 == kStages ? 0 : stage + 1;
     }
     block.barrier();
-    APPROXGAP_UNROLL
-    for (int patch = 0; patch < Size::kWarpPatches; ++patch) {
-      store_patch(sums[patch], block.rank() % kWarpSize,
-                  shared.sums + (row + patch * kPatch) * kSumStride + column);
-    }
+    store_patch(sums, block.rank() % kWarpSize, shared.sums + row * kSumStride + column);
   }
 
   template <class Block>
   APPROXGAP_INLINE static void add_stage(Block& block, const Stage& stage, int row, int column,
-                                         PatchSums* sums) {
+                                         PatchSums& sums) {
     const int lane = block.rank() % kWarpSize;
     Right rights[kQuad];
     stage.right.for_each_value(
         column, lane, [&](int j, int term, T value) { rights[j].set(term / 2, term % 2, value); });
-    APPROXGAP_UNROLL
-    for (int patch = 0; patch < Size::kWarpPatches; ++patch) {
-      Left lefts[2];
-      stage.left.for_each_value(row + patch * kPatch, lane, [&](int i, int term, T value) {
-        lefts[i / 2].set(term / 2, term % 2 * 2 + i % 2, value);
-      });
-      add_products(block, lefts[0], rights, sums[patch][0]);
-      add_products(block, lefts[1], rights, sums[patch][1]);
-    }
+    Left lefts[2];
+    stage.left.for_each_value(row, lane, [&](int i, int term, T value) {
+      lefts[i / 2].set(term / 2, term % 2 * 2 + i % 2, value);
+    });
+    add_products(block, lefts[0], rights, sums[0]);
+    add_products(block, lefts[1], rights, sums[1]);
   }
 
   APPROXGAP_INLINE static void store_patch(const PatchSums& sums, int lane, T* to) {
@@ -198,7 +183,7 @@ struct TileProduct {
 
   template <class Block>
   APPROXGAP_INLINE void use_sums(Block& block, const Shared& shared, const Corner& corner) const {
-    constexpr int kQuadsAcross = Size::kColumns / kQuad;
+    constexpr int kQuadsAcross = kProductTile / kQuad;
     constexpr int kRowsAtOnce = kMaxThreads / kQuadsAcross;
     const int within = block.rank() % kQuadsAcross * kQuad;
     const int column = corner.column + within;
@@ -206,7 +191,7 @@ struct TileProduct {
     const auto user = use.of(corner.slot);
     const int rows = product.rows - corner.row;
     APPROXGAP_NO_UNROLL
-    for (int first = block.rank() / kQuadsAcross; first < Size::kRows;
+    for (int first = block.rank() / kQuadsAcross; first < kProductTile;
          first += Use::kTogether * kRowsAtOnce) {
       decltype(user.fetch(0, 0)) fetched[Use::kTogether] = {};
       APPROXGAP_UNROLL

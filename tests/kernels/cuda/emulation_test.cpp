@@ -51,10 +51,10 @@ TEST(Emulation, EveryWayToSpreadABatchGivesTheSameBits) {
   }
 }
 
-TEST(Emulation, BothSizesOfTileGiveTheSameBits) {
-  const Shape shape{1, {200, 195}, Activation::kRelu};
+TEST(Emulation, LayeredProductsGiveTheSameBitsInBothLaneOrders) {
+  const Shape shape{1, {230, 225}, Activation::kRelu};
   EXPECT_TRUE(same_bits(emulate(shape, {}, 1),
-                        emulate(shape, {.reversed = true, .multiprocessors = 132}, 1)));
+                        emulate(shape, {.reversed = true}, 1)));
 }
 
 TEST(Emulation, MissingBarriersShow) {
