@@ -14,9 +14,10 @@ install(DIRECTORY benchmarks/peers DESTINATION share/approxgap/benchmarks PATTER
 install(FILES README.md CHANGELOG.md DESTINATION share/approxgap)
 
 # The notices of what is bundled or compiled in, as Debian records them.
-foreach(package libbenchmark-dev libboost-context1.74-dev libbz2-1.0 libcli11-dev libcsv-dev libfftw3-dev
-                libfmt-dev libgtest-dev libhwy-dev libjs-vega libmuparser-dev librandom123-dev libssl3 libtbb-dev
-                libtomlplusplus-dev libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g)
+foreach(package libbenchmark-dev libboost-context1.74-dev libbz2-1.0 libcli11-dev libcsv-dev libeigen3-dev
+                libfftw3-dev libfmt-dev libgtest-dev libhwy-dev libjs-vega libmozjs-102-0 libmuparser-dev
+                librandom123-dev libssl3 libtbb-dev libtomlplusplus-dev libxxhash-dev libzip-dev
+                nlohmann-json3-dev zlib1g)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/approxgap/licences RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -53,24 +53,35 @@ void describe_work(const Study& study, std::size_t in_shard, std::span<const Run
 
 }  // namespace
 
+void print_notes(const Study& study) {
+  for (const std::string& note : study.notes) fmt::print(stderr, "note: {}\n", note);
+}
+
 Study load_study(const RunOptions& options) {
   Study study = read_study(options.study);
-  for (const std::string& note : study.notes) fmt::print(stderr, "note: {}\n", note);
+  print_notes(study);
   return study;
 }
 
-int carry_out(const Study& study, Target& target, const RunOptions& options,
+std::unique_ptr<Backend> open_backend(const RunOptions& options) {
+  OpenedDevice device = open_device(options.device);
+  fmt::print(stderr, "Device: {}{}\n", device.backend->device(),
+             device.why_no_gpu.empty() ? "" : " (no GPU: " + device.why_no_gpu + ")");
+  return std::move(device.backend);
+}
+
+std::optional<Origin> only_origin(const RunOptions& options, const Backend& backend) {
+  if (options.allow_mixed) return std::nullopt;
+  return Origin::of_this_build(backend.device());
+}
+
+int carry_out(const Study& study, Target& target, const RunOptions& options, Backend& backend,
               const std::function<void(const ResultsFolder&, const FolderContents&)>& conclude) {
   const Stopwatch clock;
   const Shard shard = parse_shard(options.shard);
-  const OpenedDevice device = open_device(options.device);
-  const Origin origin = Origin::of_this_build(device.backend->device());
-  fmt::print(stderr, "Device: {}{}\n", origin.device,
-             device.why_no_gpu.empty() ? "" : " (no GPU: " + device.why_no_gpu + ")");
-
+  const Origin origin = Origin::of_this_build(backend.device());
   const ResultsFolder folder(options.out);
-  FolderContents found =
-      folder.inspect(study.target, options.allow_mixed ? std::nullopt : std::optional(origin));
+  FolderContents found = folder.inspect(study.target, only_origin(options, backend));
   const std::vector<Run> share = select_shard(study.runs, target.domain(), shard);
   const std::vector<Run> pending = found.unfinished(share);
   if (options.dry_run) {
@@ -93,7 +104,7 @@ int carry_out(const Study& study, Target& target, const RunOptions& options,
     found = {};
     PhaseTimes times;
     const GracefulSignals signals;
-    perform_runs(pending, meter, *device.backend, recorder, stop_signal, times);
+    perform_runs(pending, meter, backend, recorder, stop_signal, times);
     if (stop_signal != 0) {
       fmt::print(stderr, "Stopped, with all work saved. The same command resumes.\n");
       return 128 + stop_signal;

@@ -19,6 +19,12 @@ struct RunOptions {
 int run_study(const RunOptions& options);
 int diagnose_study(const RunOptions& options, bool as_json);
 
+struct PaperOptions {
+  bool quick = false;
+  std::string studies;  // a folder, whose files replace the shipped ones
+};
+int reproduce_paper(const RunOptions& options, const PaperOptions& paper_options);
+
 int rebuild_report(const std::string& folder_name);
 
 struct ExportOptions {

@@ -44,6 +44,7 @@ class CommandLine {
     app_.get_formatter()->column_width(32);
     add_run();
     add_diagnose();
+    add_paper();
     add_report();
     add_export();
     add_burgers();
@@ -85,6 +86,11 @@ class CommandLine {
     command->add_option("study", run_.study, "The study, a TOML file")
         ->required()
         ->type_name("FILE");
+    add_training_options(command, folder_description);
+    command->footer(kStudyExample);
+  }
+
+  void add_training_options(CLI::App* command, const char* folder_description) {
     command->add_option("--out", run_.out, folder_description)->required()->type_name("DIR");
     command->add_option("--device", run_.device, "auto, cpu, cuda or cuda:N")
         ->capture_default_str()
@@ -97,7 +103,6 @@ class CommandLine {
                       "Check the study and count its runs; write nothing");
     command->add_flag("--allow-mixed", run_.allow_mixed,
                       "Add to results of another build or kind of device");
-    command->footer(kStudyExample);
   }
 
   void add_run() {
@@ -115,6 +120,18 @@ class CommandLine {
         [this] { return diagnose_study(run_, as_json_); });
     add_study_options(command, "Folder for the runs, diagnosis.json and next-study.toml");
     command->add_flag("--json", as_json_, "Print a list, with an object for each configuration");
+  }
+
+  void add_paper() {
+    CLI::App* command = add_command(
+        "paper", "Reproduce the paper's figures, and give a verdict on each of its claims",
+        [this] { return reproduce_paper(run_, paper_); });
+    add_training_options(command, "Folder for report.html, claims.json, the figures and the runs");
+    command->add_flag("--quick", paper_.quick, "Small networks and few seeds: under a minute");
+    command
+        ->add_option("--studies", paper_.studies,
+                     "Study files to take in place of the shipped ones")
+        ->type_name("DIR");
   }
 
   void add_report() {
@@ -186,6 +203,7 @@ class CommandLine {
   int threads_ = available_cores();
   RunOptions run_;
   bool as_json_ = false;
+  PaperOptions paper_;
   std::string report_folder_;
   ExportOptions export_;
   BurgersOptions burgers_;

@@ -19,7 +19,7 @@ void print_result(const std::string& text) {
 int run_study(const RunOptions& options) {
   const Study study = load_study(options);
   const std::unique_ptr<Target> target = make_target(study.target);
-  return carry_out(study, *target, options,
+  return carry_out(study, *target, options, *open_backend(options),
                    [&](const ResultsFolder& folder, const FolderContents& contents) {
                      print_result(write_report(folder, contents, *target));
                      fmt::print(stderr, "\nPlots: {}\n", (folder.path() / kReportFile).string());
@@ -31,7 +31,7 @@ int diagnose_study(const RunOptions& options, bool as_json) {
   const std::unique_ptr<Target> target = make_target(study.target);
   const std::vector<Experiment> experiments = plan_experiments(study, target->domain());
   return carry_out(
-      study_of(study.target, experiments), *target, options,
+      study_of(study.target, experiments), *target, options, *open_backend(options),
       [&](const ResultsFolder& folder, const FolderContents& contents) {
         write_report(folder, contents, *target);
         ResultsById results;

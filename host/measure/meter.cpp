@@ -68,13 +68,14 @@ Scaling Meter::normalisation() const {
   return scaling;
 }
 
-std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Network> networks) const {
+std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Network> networks,
+                                        std::optional<double> tolerance) const {
   std::vector<Measurement> results(networks.size());
   parallel_for(ceil_div(networks.size(), kNetworksPerBatch), [&](std::size_t batch) {
     const std::size_t first = batch * kNetworksPerBatch;
     const auto some = networks.subspan(first, std::min(kNetworksPerBatch, networks.size() - first));
-    const std::vector<Refinement> refinements =
-        refine(backend, target_, some, kNetworkTolerance[domain_.dimensions - 1]);
+    const std::vector<Refinement> refinements = refine(
+        backend, target_, some, tolerance.value_or(kNetworkTolerance[domain_.dimensions - 1]));
     for (std::size_t k = 0; k < some.size(); ++k)
       results[first + k] = some[k].is_finite() ? refinements[k].result() : kUnmeasurable;
   });

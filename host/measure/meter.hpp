@@ -1,6 +1,8 @@
 // Measures the true L2 error of networks against one target.
 #pragma once
 
+#include <optional>
+
 #include "host/measure/network.hpp"
 #include "host/measure/refinement.hpp"
 #include "kernels/backend.hpp"
@@ -12,9 +14,11 @@ class Meter {
   // `target` is prepared, and outlives the meter. Throws BadInput if it has no finite norm.
   explicit Meter(const Target& target);
 
-  // The networks share a shape. Each result depends on its own network alone.
+  // The networks share a shape. Each result depends on its own network alone. The tolerance is
+  // relative; by default it follows the number of inputs.
   [[nodiscard]] std::vector<Measurement> measure(Backend& backend,
-                                                 std::span<const Network> networks) const;
+                                                 std::span<const Network> networks,
+                                                 std::optional<double> tolerance = {}) const;
 
   // Random points, as dense as the network's squared error.
   [[nodiscard]] std::vector<Point> where_it_errs(Backend& backend, const Network& network,

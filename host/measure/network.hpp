@@ -17,6 +17,9 @@ struct Network {
   void scale_output(double factor);
 };
 
+// On the CPU.
+std::vector<double> values_on(const Network& network, const TensorGrid& grid);
+
 // One network whose output is the sum of two of the same depth and activation.
 Network side_by_side(const Network& left, const Network& right);
 

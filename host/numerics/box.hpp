@@ -63,6 +63,12 @@ struct Box {
     if (fraction >= 1) return std::nextafter(upper[axis], lower[axis]);
     return lower[axis] + fraction * width(axis);
   }
+
+  [[nodiscard]] std::vector<double> cell_centres(int axis, int count) const {
+    std::vector<double> centres(count);
+    for (int k = 0; k < count; ++k) centres[k] = inside(axis, (k + 0.5) / count);
+    return centres;
+  }
 };
 
 // The product of ascending coordinates along each axis. Values on it run fastest along axis 0.

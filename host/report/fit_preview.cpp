@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "kernels/cpu/cpu_backend.hpp"
-
 namespace approxgap {
 namespace {
 
@@ -14,24 +12,9 @@ constexpr double kLargestRise = 0.03;  // between neighbours, as a share of a cu
 constexpr int kMapColumns = 160;
 constexpr int kMapRows = 100;
 
-struct Samples {
-  std::vector<double> target;
-  std::vector<double> network;
-  std::vector<double> residual;
-};
-
 Samples sample_both(const Target& target, const Network& network, const TensorGrid& grid) {
-  const std::size_t count = grid.size();
-  Samples samples{std::vector<double>(count), std::vector<double>(count),
-                  std::vector<double>(count)};
-  target.sample(grid, samples.target);
-  std::vector<double> columns(kMaxInputs * count);
-  grid.for_each([&](std::size_t index, const Point& point) {
-    for (int axis = 0; axis < kMaxInputs; ++axis) columns[axis * count + index] = point[axis];
-  });
-  make_cpu_backend()->evaluate(
-      network.shape, std::array{PointQuery{network.parameters, columns.data(),
-                                           std::ssize(samples.network), samples.network}});
+  Samples samples{values_on(target, grid), values_on(network, grid),
+                  std::vector<double>(grid.size())};
   std::ranges::transform(samples.network, samples.target, samples.residual.begin(), std::minus());
   return samples;
 }
@@ -44,10 +27,10 @@ Json for_plotting(const std::vector<double>& values) {
   return list;
 }
 
-std::vector<double> cell_centres(const Box& box, int axis, int count) {
-  std::vector<double> centres(count);
-  for (int k = 0; k < count; ++k) centres[k] = box.inside(axis, (k + 0.5) / count);
-  return centres;
+Json as_json(const Samples& samples) {
+  return {{"target", for_plotting(samples.target)},
+          {"network", for_plotting(samples.network)},
+          {"residual", for_plotting(samples.residual)}};
 }
 
 std::vector<double> refine(const std::vector<double>& xs, const Samples& samples) {
@@ -67,25 +50,22 @@ std::vector<double> refine(const std::vector<double>& xs, const Samples& samples
   return finer;
 }
 
-Json line_preview(const Target& target, const Network& network, TensorGrid grid) {
-  std::vector<double> xs = cell_centres(target.domain().box, 0, kFirstLinePoints);
-  xs.insert(xs.begin(), target.domain().box.lower[0]);
-  xs.push_back(target.domain().box.upper[0]);
+}  // namespace
+
+LinePreview preview_line(const Target& target, const Network& network, const Point& through) {
+  const Box box = target.domain().box;
+  std::vector<double> xs = box.cell_centres(0, kFirstLinePoints);
+  xs.insert(xs.begin(), box.lower[0]);
+  xs.push_back(box.upper[0]);
+  TensorGrid grid = TensorGrid::at(through, box.dimensions);
   for (int round = 0;; ++round) {
     grid.axes[0] = xs;
     const Samples samples = sample_both(target, network, grid);
     std::vector<double> finer = refine(xs, samples);
-    if (round == kLineRefinements || finer.size() > kMostLinePoints) {
-      return {{"x", xs},
-              {"target", for_plotting(samples.target)},
-              {"network", for_plotting(samples.network)},
-              {"residual", for_plotting(samples.residual)}};
-    }
+    if (round == kLineRefinements || finer.size() > kMostLinePoints) return {xs, samples};
     xs = std::move(finer);
   }
 }
-
-}  // namespace
 
 Json preview_fit(const Target& target, const Network& network) {
   const Domain domain = target.domain();
@@ -99,24 +79,23 @@ Json preview_fit(const Target& target, const Network& network) {
     grid.axes[axis] = {&fixed[axis], 1};
     positions.push_back(fmt::format("{} = {}", domain.axis_name(axis), fixed[axis]));
   }
-  Json preview{{"line", line_preview(target, network, grid)}};
-  preview["line"]["at"] = positions;
+  const LinePreview line = preview_line(target, network, fixed);
+  Json preview{{"line", as_json(line.samples)}};
+  preview["line"].update({{"x", line.xs}, {"at", positions}});
   if (box.dimensions == 1) return preview;
 
-  const std::vector<double> xs = cell_centres(box, 0, kMapColumns);
-  const std::vector<double> ys = cell_centres(box, 1, kMapRows);
+  const std::vector<double> xs = box.cell_centres(0, kMapColumns);
+  const std::vector<double> ys = box.cell_centres(1, kMapRows);
   grid.axes[0] = xs;
   grid.axes[1] = ys;
-  const Samples samples = sample_both(target, network, grid);
   preview["map"] = {{"columns", kMapColumns},
                     {"rows", kMapRows},
                     {"x", {box.lower[0], box.upper[0]}},
                     {"y", {box.lower[1], box.upper[1]}},
+                    {"x_name", "x"},
                     {"y_name", domain.axis_name(1)},
-                    {"at", std::vector(positions.begin() + 1, positions.end())},
-                    {"target", for_plotting(samples.target)},
-                    {"network", for_plotting(samples.network)},
-                    {"residual", for_plotting(samples.residual)}};
+                    {"at", std::vector(positions.begin() + 1, positions.end())}};
+  preview["map"].update(as_json(sample_both(target, network, grid)));
   return preview;
 }
 

@@ -6,8 +6,21 @@
 
 namespace approxgap {
 
-// A network beside its prepared target, for plotting: along x, densely where either changes fast,
-// and in two dimensions or more also as a map.
+struct Samples {
+  std::vector<double> target;
+  std::vector<double> network;
+  std::vector<double> residual;
+};
+
+struct LinePreview {
+  std::vector<double> xs;
+  Samples samples;
+};
+
+// A network beside its prepared target, for plotting: along x, densely where either changes fast.
+LinePreview preview_line(const Target& target, const Network& network, const Point& through);
+
+// One such line, and in two dimensions or more also a map.
 Json preview_fit(const Target& target, const Network& network);
 
 }  // namespace approxgap

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "host/report/fit_preview.hpp"
+#include "host/report/page_parts.hpp"
 #include "host/report/summary_json.hpp"
 #include "host/store/format.hpp"
 #include "host/study/precision.hpp"
@@ -143,24 +144,10 @@ std::string as_script_text(const Json& data) {
 }  // namespace
 
 std::string render_page(const Summary& summary, const Target& target) {
-  std::string page;
-  std::string scripts =
-      "<script>const data = " + as_script_text(page_data(summary, target)) + ";</script>\n";
-  for (const EmbeddedFile& file : page_files()) {
-    const std::string text(file.text);
-    if (file.name.ends_with(".html")) {
-      page = text;
-    } else if (file.name.starts_with("vega-")) {
-      const std::string_view stem = file.name.substr(0, file.name.find('.'));
-      scripts += fmt::format(
-          "<script>loadVegaModule(\"{}\", function (exports, module, require) "
-          "{{\n{}\n}});</script>\n",
-          stem.substr(stem.find('-') + 1), text);
-    } else {
-      scripts += "<script>\n" + text + "</script>\n";
-    }
-  }
-  return page.insert(page.rfind("</body>"), scripts);
+  return framed_page(fmt::format(
+      "<noscript>This page draws its tables and plots with JavaScript. summary.json has the "
+      "figures.</noscript>\n<script>const data = {};</script>\n<script>\n{}</script>\n",
+      as_script_text(page_data(summary, target)), with_plotting_library("report.js")));
 }
 
 }  // namespace approxgap

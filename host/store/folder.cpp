@@ -56,6 +56,20 @@ std::vector<fs::path> archives_in(const fs::path& folder) {
   return paths;
 }
 
+bool check_folder_is_ours(const fs::path& folder, const char* mark,
+                          const std::vector<fs::path>& names) {
+  if (folder.empty() || (fs::exists(folder) && !fs::is_directory(folder))) {
+    throw BadInput(fmt::format("--out \"{}\" is not a folder", folder.string()));
+  }
+  // The mark is looked for last: another shard, starting now, writes it first.
+  const auto taken =
+      std::ranges::find_if(names, [&](const fs::path& name) { return fs::exists(folder / name); });
+  if (fs::exists(folder / mark)) return true;
+  if (taken == names.end()) return false;
+  throw BadInput(fmt::format("{} exists, but was not written by this command; choose another --out",
+                             (folder / *taken).string()));
+}
+
 std::vector<Run> FolderContents::unfinished(std::span<const Run> runs) const {
   std::unordered_set<std::string_view> finished;
   for (const RunResult& result : results) finished.insert(result.run.id);
@@ -97,20 +111,10 @@ FolderContents ResultsFolder::read() const {
 
 FolderContents ResultsFolder::inspect(const Settings& target,
                                       const std::optional<Origin>& only_origin) const {
-  if (path_.empty() || (fs::exists(path_) && !fs::is_directory(path_))) {
-    throw BadInput(fmt::format("--out \"{}\" is not a folder", path_.string()));
-  }
-  // The plan is looked for last: another shard, starting now, writes it first.
-  const std::array ours{path_ / kRunsFile,      path_ / kSummaryFile,   path_ / kReportFile,
-                        path_ / kDiagnosisFile, path_ / kNextStudyFile, path_ / kParts,
-                        checkpoints()};
-  const auto* taken =
-      std::ranges::find_if(ours, [](const fs::path& path) { return fs::exists(path); });
-  if (!fs::exists(path_ / kPlanFile)) {
-    if (taken == ours.end()) return {};
-    throw BadInput(fmt::format("{} exists, but was not written by approxgap; choose another --out",
-                               taken->string()));
-  }
+  if (!check_folder_is_ours(path_, kPlanFile,
+                            {kRunsFile, kSummaryFile, kReportFile, kDiagnosisFile, kNextStudyFile,
+                             kParts, checkpoints().filename()}))
+    return {};
 
   FolderContents contents = read();
   if (contents.plan.target != target && !contents.results.empty()) {

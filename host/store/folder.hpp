@@ -50,6 +50,11 @@ class ResultsFolder {
   std::filesystem::path path_;
 };
 
+// Whether the folder has our mark. Throws BadInput if it lacks that, but has a name that we would
+// write.
+bool check_folder_is_ours(const std::filesystem::path& folder, const char* mark,
+                          const std::vector<std::filesystem::path>& names);
+
 // The finished files of a subfolder, in order of name.
 std::vector<std::filesystem::path> archives_in(const std::filesystem::path& folder);
 

@@ -32,8 +32,9 @@ double step_cost(const Settings& settings, const Domain& domain, Phase phase) {
   constexpr double kRoundingCost = 40;
   const Shape shape = shape_of(settings, domain.box.dimensions);
   const double count = shape.parameter_count();
-  const TrainingSettings training =
-      training_of(settings, 0, static_cast<int>(most_nodes(settings, domain)), phase);
+  const TrainingSettings training = training_of(
+      settings, 0,
+      static_cast<int>(std::ceil(most_nodes(settings, domain) * subsample_of(settings))), phase);
   const double per_sample = 3 * count + kUnitCost * shape.hidden_units();
   if (training.optimizer == Optimizer::kLm) {
     const double passes = training.format.is_fp64() ? 12 : 2 * kRoundingCost;

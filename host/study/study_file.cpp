@@ -13,7 +13,6 @@
 namespace approxgap {
 namespace {
 
-constexpr std::size_t kMaxStudyBytes = 16 << 20;
 constexpr double kMaxCombinations = 200'000;  // in a study, seeds apart
 
 // [[a, b], [c, d]], or [a, b] for one.

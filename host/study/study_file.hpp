@@ -8,6 +8,8 @@
 
 namespace approxgap {
 
+constexpr std::size_t kMaxStudyBytes = 16 << 20;
+
 Study read_study(const std::filesystem::path& path);
 Study parse_study(std::string_view text, const std::string& file_name);
 

@@ -127,6 +127,8 @@ void check_lm(const Settings& settings, const Domain& domain) {
 }
 
 void check_grid(const Settings& settings, const Domain& domain) {
+  if (settings.has("subsample") && sampling_of(settings) != Sampling::kUniform)
+    throw BadValue("subsample", "takes a share of the lattice, so 'sampling' must be \"uniform\"");
   for (int axis = 0; axis < domain.box.dimensions; ++axis) {
     if (!domain.is_time(axis) && settings.real("dx") > domain.box.width(axis)) {
       throw BadValue("dx", fmt::format("{} is wider than the domain; the nearest valid value is {}",
@@ -156,6 +158,7 @@ const std::vector<Key>& sweep_keys() {
        "uniform"s,
        {},
        {"uniform", "staggered", "random", "chebyshev", "adaptive"}},
+      {"subsample", kReal, std::nullopt, {.lowest = 0, .highest = 1, .open_below = true}},
       {"width", kInteger, 8LL, {1, kMaxWidth}},
       {"depth", kInteger, 2LL, {1, kMaxDepth}},
       {"layers", kWidths},
@@ -192,6 +195,7 @@ Settings resolve_settings(const Settings& given, const Domain& domain) {
   settings.erase("seeds");
   resolve_layers(given, settings);
   if (!domain.has_time) settings.erase("dt");
+  if (subsample_of(settings) == 1) settings.erase("subsample");
   if (const long long width = settings.integer("width");
       width * settings.integer("stages") > kMaxWidth) {
     throw BadValue("stages",
@@ -224,6 +228,10 @@ Shape stored_shape_of(const Settings& settings, int inputs) {
 }
 
 Sampling sampling_of(const Settings& settings) { return choice_of<Sampling>(settings, "sampling"); }
+
+double subsample_of(const Settings& settings) {
+  return settings.has("subsample") ? settings.real("subsample") : 1;
+}
 
 long long steps_of(const Settings& settings, Phase phase) {
   if (phase == Phase::kMain) return settings.integer("steps");

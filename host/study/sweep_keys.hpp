@@ -30,6 +30,7 @@ Settings resolve_settings(const Settings& given, const Domain& domain);
 Shape shape_of(const Settings& settings, int inputs);         // of one stage
 Shape stored_shape_of(const Settings& settings, int inputs);  // with the stages side by side
 Sampling sampling_of(const Settings& settings);
+double subsample_of(const Settings& settings);
 long long steps_of(const Settings& settings, Phase phase);
 Precision precision_of(const Settings& settings);
 double spacing_of(const Settings& settings, const Domain& domain, int axis);

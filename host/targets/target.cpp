@@ -12,6 +12,16 @@ const std::vector<TargetKind>& kinds() {
 
 }  // namespace
 
+std::vector<double> values_on(const Target& target, const TensorGrid& grid) {
+  std::vector<double> values(grid.size());
+  target.sample(grid, values);
+  return values;
+}
+
+double value_at(const Target& target, const Point& point) {
+  return values_on(target, TensorGrid::at(point, target.domain().box.dimensions))[0];
+}
+
 Key target_name_key() {
   Key key{"name", KeyKind::kChoice};
   for (const TargetKind& kind : kinds()) key.choices.push_back(kind.name);

@@ -46,6 +46,10 @@ class Target {
   [[nodiscard]] virtual double error_bound() const { return 0; }
 };
 
+// Of a prepared target.
+std::vector<double> values_on(const Target& target, const TensorGrid& grid);
+double value_at(const Target& target, const Point& point);
+
 struct TargetKind {
   std::string name;
   std::vector<Key> keys;

@@ -20,8 +20,7 @@ Axes lattice_of(const Grid& grid, const Domain& domain) {
 
 void append_rows(const Target& target, const Scaling& scaling, const TensorGrid& grid,
                  std::vector<double>& rows) {
-  std::vector<double> values(grid.size());
-  target.sample(grid, values);
+  const std::vector<double> values = values_on(target, grid);
   grid.for_each([&](std::size_t index, const Point& point) {
     for (int axis = 0; axis < kMaxInputs && !grid.axes[axis].empty(); ++axis)
       rows.push_back(scaling.scaled_input(axis, point[axis]));
@@ -68,6 +67,16 @@ void crowd_to_the_ends(Axes& axes, const Box& box) {
   }
 }
 
+// Multiples of the golden ratio spread what is kept more evenly than a random draw would.
+void keep_share(std::vector<double>& rows, int row_length, double share) {
+  auto kept = rows.begin();
+  for (std::size_t row = 0; row * row_length < rows.size(); ++row) {
+    if (std::fmod(static_cast<double>(row) * std::numbers::phi, 1.0) >= share) continue;
+    for (int k = 0; k < row_length; ++k) *kept++ = rows[row * row_length + k];
+  }
+  rows.erase(kept, rows.end());
+}
+
 std::vector<double> rows_of(const Target& target, Grid grid, const Scaling& scaling) {
   const Domain domain = target.domain();
   std::vector<double> rows;
@@ -83,6 +92,7 @@ std::vector<double> rows_of(const Target& target, Grid grid, const Scaling& scal
     Axes axes = lattice_of(grid, domain);
     if (grid.sampling == Sampling::kChebyshev) crowd_to_the_ends(axes, domain.box);
     append_rows(target, scaling, TensorGrid{{axes[0], axes[1], axes[2]}}, rows);
+    if (grid.subsample < 1) keep_share(rows, domain.box.dimensions + 1, grid.subsample);
   }
   return rows;
 }
@@ -116,7 +126,8 @@ double grid_offset(long long seed, long long offsets) {
 Grid Grid::of(const Run& run, const Domain& domain) {
   Grid grid{.offset = grid_offset(run.seed, run.settings->integer("offsets")),
             .normalize = run.settings->flag("normalize"),
-            .sampling = sampling_of(*run.settings)};
+            .sampling = sampling_of(*run.settings),
+            .subsample = subsample_of(*run.settings)};
   for (int axis = 0; axis < domain.box.dimensions; ++axis) {
     grid.spacing[axis] = spacing_of(*run.settings, domain, axis);
   }

@@ -19,6 +19,7 @@ struct Grid {
   double offset = 0;  // along the spatial axes
   bool normalize = true;
   Sampling sampling = Sampling::kUniform;
+  double subsample = 1;
 
   static Grid of(const Run& run, const Domain& domain);
 
@@ -27,8 +28,8 @@ struct Grid {
   [[nodiscard]] int node_count(const Domain& domain) const;
 
   friend bool operator<(const Grid& a, const Grid& b) {
-    return std::tie(a.spacing, a.offset, a.normalize, a.sampling) <
-           std::tie(b.spacing, b.offset, b.normalize, b.sampling);
+    return std::tie(a.spacing, a.offset, a.normalize, a.sampling, a.subsample) <
+           std::tie(b.spacing, b.offset, b.normalize, b.sampling, b.subsample);
   }
 };
 

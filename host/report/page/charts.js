@@ -6,10 +6,7 @@ const CONFIG = {
   title: { fontSize: 13, anchor: "start" },
 };
 
-function draw(parent, specification, renderer = "svg") {
-  const container = parent.appendChild(document.createElement("div"));
-  new vega.view.View(vega.parser.parse({ padding: 5, ...specification }, CONFIG), { container, renderer }).runAsync();
-}
+const viewOf = (specification, options) => new vega.view.View(vega.parser.parse({ padding: 5, ...specification }, CONFIG), options);
 
 function extent(values) {
   return values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
@@ -50,8 +47,8 @@ const LAYER_STYLES = {
 };
 
 // A layer is {style, rows}, and a row is {series, x, y} with perhaps y2, hollow and tooltip.
-// `colours` maps each series to its colour. Rows that an axis cannot show are left out.
-function xyChart(parent, { title, x, y, layers, colours, legendTitle, width = 430, height = 300, legendBelow }) {
+// `colours` maps each series to its colour. Rows that an axis cannot show are left out, and with none left there is no chart.
+function xyChart({ title, x, y, layers, colours, legendTitle, width = 430, height = 300, legendBelow }) {
   const showable = (value) => Number.isFinite(value) && (!y.log || value > 0);
   layers = layers.map(({ style, rows }) => ({
     style, rows: rows.filter((row) => showable(row.y) && (style !== "band" || showable(row.y2))),
@@ -62,7 +59,7 @@ function xyChart(parent, { title, x, y, layers, colours, legendTitle, width = 43
   const [yScale, yAxis] = scaleAndAxis("y", y, rows.flatMap((row) => [row.y, row.y2 ?? row.y]));
   const series = [...colours.keys()].filter((name) => rows.some((row) => row.series === name));
   const position = { x: { scale: "x", field: "x" }, y: { scale: "y", field: "y" }, tooltip: { field: "tooltip" } };
-  draw(parent, {
+  return {
     width, height, title,
     data: layers.map((layer, index) => ({ name: `layer${index}`, values: layer.rows })),
     scales: [xScale, yScale, { name: "colour", type: "ordinal", domain: series, range: series.map((name) => colours.get(name)) }],
@@ -75,29 +72,37 @@ function xyChart(parent, { title, x, y, layers, colours, legendTitle, width = 43
         marks: [{ type, from: { data: "series" }, encode: { enter: { ...position, ...look } } }],
       };
     }),
-  });
+  };
 }
 
-function heatMap(parent, map, { title, values, domain, scheme }) {
-  const [width, height] = [270, 250];
-  const cells = values.map((value, index) => ({ value, column: index % map.columns, row: Math.floor(index / map.columns) }));
-  const [xScale, xAxis] = scaleAndAxis("x", { title: "x" }, map.x);
+// One outline for each shade, made of runs of cells, is far smaller than a rectangle for each cell.
+function shadesOf({ columns, rows }, values, [low, high], width, height) {
+  const SHADES = 64;
+  const shade = (index) => Math.round((SHADES * (values[index] - low)) / (high - low || 1));
+  const paths = new Map();
+  const at = (count, total, length) => Math.round((count * length) / total);
+  for (let row = 0; row < rows; ++row) {
+    const [top, bottom] = [height - at(row + 1, rows, height), height - at(row, rows, height)];
+    for (let first = 0, end = 1; end <= columns; ++end) {
+      const own = shade(row * columns + first);
+      if (end < columns && shade(row * columns + end) === own) continue;
+      const left = at(first, columns, width);
+      paths.set(own, `${paths.get(own) ?? ""}M${left} ${top}H${at(end, columns, width)}V${bottom}H${left}Z`);
+      first = end;
+    }
+  }
+  return [...paths].map(([own, path]) => ({ value: low + (own * (high - low)) / SHADES, path }));
+}
+
+function heatMap(map, { title, values, domain, scheme, width = 270, height = 250 }) {
+  const [xScale, xAxis] = scaleAndAxis("x", { title: map.x_name }, map.x);
   const [yScale, yAxis] = scaleAndAxis("y", { title: map.y_name }, map.y);
-  draw(parent, {
+  return {
     width, height, title,
-    data: [{ name: "cells", values: cells }],
+    data: [{ name: "shades", values: shadesOf(map, values, domain, width, height) }],
     scales: [xScale, { ...yScale, nice: false }, { name: "colour", type: "linear", zero: false, domain, range: { scheme } }],
     axes: [xAxis, yAxis].map((axis) => ({ ...axis, grid: false })),
     legends: [{ fill: "colour", type: "gradient", gradientLength: height, gradientThickness: 10, offset: 6, format: ".2~g" }],
-    marks: [{
-      type: "rect", from: { data: "cells" },
-      encode: { enter: {
-        x: { signal: `floor(datum.column * ${width / map.columns})` },
-        x2: { signal: `floor((datum.column + 1) * ${width / map.columns})` },
-        y: { signal: `${height} - floor(datum.row * ${height / map.rows})` },
-        y2: { signal: `${height} - floor((datum.row + 1) * ${height / map.rows})` },
-        fill: { scale: "colour", field: "value" },
-      } },
-    }],
-  }, "canvas");
+    marks: [{ type: "path", from: { data: "shades" }, encode: { enter: { path: { field: "path" }, fill: { scale: "colour", field: "value" } } } }],
+  };
 }

@@ -14,6 +14,12 @@ function add(parent, tag, text, className) {
   return element;
 }
 
+function draw(parent, specification) {
+  if (specification) viewOf(specification, { container: add(parent, "div"), renderer: "svg" }).runAsync();
+}
+
+const plot = (parent, chart) => draw(parent, xyChart(chart));
+
 function section(title, explanation) {
   const element = add(document.body, "section");
   add(element, "h2", title);
@@ -83,7 +89,7 @@ function errorAgainstDx() {
   const rows = shown.flatMap(({ label, grids }) => grids.map((grid) => (
     { series: label, x: grid.dx, y: grid.attainable_error, hollow: !grid.grid_limited, tooltip: error(grid.attainable_error), grid })));
   const bands = rows.map((row) => ({ ...row, y: row.grid.percentile_10, y2: row.grid.percentile_90 }));
-  xyChart(plots(element), {
+  plot(plots(element), {
     width: 620, height: 400, x: DX_AXIS, y: { ...ERROR_AXIS, title: "attainable L2 error" },
     colours: new Map([...shown.map(({ label }, index) => [label, PALETTE[index]]), [FLOOR, INK]]),
     layers: [{ style: "band", rows: bands }, floorLayer(minima), { style: "line", rows }, { style: "dots", rows }],
@@ -101,7 +107,7 @@ function errorAgainstSize() {
     "The lowest attainable error among the configurations that share a value."));
   for (const [title, points] of axes) {
     const rows = points.map((p) => ({ series: spacing(p.dx), x: p.size, y: p.error, tooltip: `${error(p.error)}: ${p.label}` }));
-    xyChart(row, {
+    plot(row, {
       width: 380, x: { title, log: true, ticksAtData: true }, y: ERROR_AXIS, colours: dxColours, legendTitle: "dx",
       layers: [{ style: "line", rows }, { style: "dots", rows }],
     });
@@ -110,7 +116,7 @@ function errorAgainstSize() {
 
 function seriesChart(parent, grids, name, title, yTitle) {
   const rows = (ends) => grids.flatMap((grid) => grid[name].map((p) => ({ series: spacing(grid.dx), x: p.step, ...ends(p) })));
-  xyChart(parent, {
+  plot(parent, {
     title: `${title}: median and quartiles of the seeds`, x: { title: "step" }, y: { title: yTitle, log: true },
     colours: dxColours, legendTitle: "dx",
     layers: [{ style: "band", rows: rows((p) => ({ y: p.low, y2: p.high })) }, { style: "line", rows: rows((p) => ({ y: p.median })) }],
@@ -123,14 +129,14 @@ function showConfiguration(parent, { grids, parameters }) {
   const runs = grids.flatMap((grid) => grid.points.map((point) => (
     { series: point.verdict, x: grid.dx, y: point.error, tooltip: `run ${point.run_id}` })));
   const attainable = (series) => grids.map((grid) => ({ series, x: grid.dx, y: grid.attainable_error }));
-  xyChart(row, {
+  plot(row, {
     title: "Each run", x: DX_AXIS, y: ERROR_AXIS, legendBelow: true, width: 480,
     colours: new Map([["fitted", PALETTE[0]], ["spiked", PALETTE[2]], ["stalled", PALETTE[1]], ["attainable", PALETTE[4]], [FLOOR, INK]]),
     layers: [floorLayer(grids), { style: "cloud", rows: runs }, { style: "line", rows: attainable("attainable") }],
   });
   const classical = BASELINES.flatMap((series) => grids.map((grid) => ({ series, x: grid.dx, y: grid.baselines[series] })));
   if (classical.some(({ y }) => y)) {
-    xyChart(row, {
+    plot(row, {
       title: `Classical fits on the same nodes, with up to ${parameters} parameters`, x: DX_AXIS, y: ERROR_AXIS, legendBelow: true,
       colours: new Map([["network", INK], ...BASELINES.map((name, index) => [name, PALETTE[index]])]),
       layers: [{ style: "dashes", rows: classical }, { style: "line", rows: attainable("network") },
@@ -167,17 +173,18 @@ function bestFit({ line, map, ...run }) {
     const row = plots(element);
     const domain = extent([...map.target, ...map.network]);
     const largest = extent(map.residual.map(Math.abs))[1];
-    heatMap(row, map, { title: `Target${at(map.at)}`, values: map.target, domain, scheme: "viridis" });
-    heatMap(row, map, { title: "Network", values: map.network, domain, scheme: "viridis" });
-    heatMap(row, map, { title: "Residual", values: map.residual, domain: [-largest, largest], scheme: "blueorange" });
+    const shade = (look) => draw(row, heatMap(map, look));
+    shade({ title: `Target${at(map.at)}`, values: map.target, domain, scheme: "viridis" });
+    shade({ title: "Network", values: map.network, domain, scheme: "viridis" });
+    shade({ title: "Residual", values: map.residual, domain: [-largest, largest], scheme: "blueorange" });
   }
   const row = plots(element);
   const curve = (series) => line.x.map((x, index) => ({ series, x, y: line[series][index] }));
   const colours = new Map([["target", INK], ["network", PALETTE[1]], ["residual", PALETTE[2]]]);
   const common = { x: { title: "x" }, colours, width: 480, legendBelow: true };
-  xyChart(row, { ...common, title: `Network over target${at(line.at)}`, y: { title: "value" },
+  plot(row, { ...common, title: `Network over target${at(line.at)}`, y: { title: "value" },
     layers: [{ style: "line", rows: curve("target") }, { style: "dashes", rows: curve("network") }] });
-  xyChart(row, { ...common, title: `Residual${at(line.at)}`, y: { title: "network − target" },
+  plot(row, { ...common, title: `Residual${at(line.at)}`, y: { title: "network − target" },
     layers: [{ style: "line", rows: curve("residual") }] });
 }
 

@@ -17,14 +17,6 @@ std::unique_ptr<Target> prepared(const Settings& settings) {
   return target;
 }
 
-double value_at(const Target& target, const std::vector<double>& point) {
-  Point place{};
-  std::ranges::copy(point, place.begin());
-  double value = 0;
-  target.sample(TensorGrid::at(place, static_cast<int>(point.size())), {&value, 1});
-  return value;
-}
-
 TEST(Step, IsOneFromTheJumpOnwards) {
   const auto step = prepared({{"name", "step"s}, {"jump", 0.3}});
   EXPECT_EQ(value_at(*step, {0.3}), 1);
