@@ -129,7 +129,7 @@ void add_viscosities(Chapter& chapter, const Experiments& experiments) {
     for (const Training training : kTrainings)
       networks.curves.push_back(slice.error_against(
           "dx", fmt::format("{}, ν = {}", name_of(training), nu), trained_by(training)));
-    for (const double dx : {0.0625, kPapersDx}) {
+    for (const double dx : {0.125, kPapersDx}) {
       const std::string quantity =
           fmt::format("the slope of interpolation's error at dx = {}, ν = {}", dx, nu);
       const Reading slope = log_slope(curve_of("", {dx / 2, dx, dx * 2}, error_at));

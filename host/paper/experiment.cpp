@@ -6,6 +6,7 @@
 
 #include "host/common/files.hpp"
 #include "host/common/text.hpp"
+#include "host/measure/refinement.hpp"
 #include "host/store/format.hpp"
 #include "host/study/study_file.hpp"
 
@@ -98,14 +99,18 @@ Reading Experiment::lowest_attainable(const Selection& selection) const {
 }
 
 Reading Experiment::slope_in_dx(const Selection& selection) const {
-  for (const GridSummary* grid : best_first(selection)) {
-    for (const Configuration& configuration : summary_.configurations) {
-      if (&configuration.grids.back() != grid || !configuration.slope) continue;
-      return {configuration.slope->value,
-              configuration.slope->half_width.value_or(std::numeric_limits<double>::infinity())};
-    }
+  Reading slope;
+  double lowest = kInfinity;
+  for (const Configuration& configuration : summary_.configurations) {
+    if (!configuration.slope || !selection(configuration.grids.front().runs.front())) continue;
+    double mean = 0;
+    for (const GridSummary& grid : configuration.grids)
+      mean += std::log(grid.attainable.error()) / static_cast<double>(configuration.grids.size());
+    if (mean >= lowest) continue;
+    lowest = mean;
+    slope = {configuration.slope->value, configuration.slope->half_width.value_or(kInfinity)};
   }
-  return {};
+  return slope;
 }
 
 const RunResult* Experiment::best_run(const Selection& selection) const {

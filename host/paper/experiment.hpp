@@ -43,7 +43,7 @@ class Experiment {
   // percentiles.
   [[nodiscard]] Reading lowest_attainable(const Selection& selection) const;
 
-  // The slope in dx, with its 95% interval, of the configuration that does best on its finest grid.
+  // With its 95% interval, of the configuration whose errors have the lowest geometric mean.
   [[nodiscard]] Reading slope_in_dx(const Selection& selection) const;
 
   // Null if no run has a finite error.

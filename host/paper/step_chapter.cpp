@@ -12,8 +12,12 @@ Chapter step_chapter(const Experiments& experiments) {
                   "that floor owes nothing to precision.",
                   {&step}};
   Figure figure{"sqrt-dx", "Remark 4.1: the attainable error on a step", kDxAxis, kErrorAxis};
-  for (const Training training : kTrainings)
-    figure.curves.push_back(step.error_against("dx", name_of(training), trained_by(training)));
+  for (const auto& [name, key] :
+       {std::pair{"SGD", "sgd"}, {"Adam", "adam"}, {"Levenberg-Marquardt", "lm"}}) {
+    figure.curves.push_back(step.error_against("dx", name, [wanted = key](const RunResult& result) {
+      return result.run.settings->text("optimizer") == wanted;
+    }));
+  }
   figure.curves.push_back(curve_of(
       "0.408 √dx, the sampling floor", span_of(figure), [](double dx) { return std::sqrt(dx / 6); },
       Style::kReference));

@@ -37,7 +37,7 @@ std::vector<CsvRow> parse_csv(const std::string& text) {
   const std::vector<std::string> names = split(lines.at(0), ',');
   std::vector<CsvRow> rows;
   for (std::size_t line = 1; line < lines.size(); ++line) {
-    const std::vector<std::string> cells = split(lines[line], ',');
+    const std::vector<std::string> cells = split(lines[line] + ',', ',');
     CsvRow& row = rows.emplace_back();
     for (std::size_t k = 0; k < names.size(); ++k) row[names[k]] = cells.at(k);
   }

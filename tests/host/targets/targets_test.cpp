@@ -91,7 +91,7 @@ TEST(Ackley, HasTheReferenceValuesAndMoments) {
 TEST(Ackley, IsTheSameOnTheDiagonalInEveryDimension) {
   for (const long long dimensions : {1, 2, 3}) {
     const auto ackley = prepared({{"name", "ackley"s}, {"dimensions", dimensions}});
-    EXPECT_NEAR(value_at(*ackley, std::vector(dimensions, 0.25)), 3.6253849384403628, 1e-13);
+    EXPECT_NEAR(value_at(*ackley, {0.25, 0.25, 0.25}), 3.6253849384403628, 1e-13);
   }
 }
 

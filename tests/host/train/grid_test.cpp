@@ -30,6 +30,24 @@ TEST(Grid, NodesAreTheLatticeAndBothEnds) {
   EXPECT_EQ(lattice_nodes(-1, 1, 0.1)[13], 0.3);
 }
 
+TEST(Grid, ASubsampleIsAnEvenShareOfTheLattice) {
+  const auto target =
+      make_target({{"name", std::string("expression")}, {"expression", std::string("x + 3*y")}});
+  const Dataset data =
+      sample_target(*target, {.spacing = {1.0 / 64, 1.0 / 64}, .subsample = 0.1}, {});
+  EXPECT_NEAR(data.size(), 0.1 * 129 * 129, 3);
+  std::array<int, 4> in_quadrant{};
+  for (int node = 0; node < data.size(); ++node) {
+    const double x = data.column(0)[node];
+    const double y = data.column(1)[node];
+    ASSERT_EQ(std::fmod(64 * x, 1) + std::fmod(64 * y, 1), 0);
+    ASSERT_EQ(data.values()[node], x + 3 * y);
+    ++in_quadrant[(x > 0 ? 1 : 0) + (y > 0 ? 2 : 0)];
+  }
+  for (const int count : in_quadrant) EXPECT_NEAR(count, data.size() / 4.0, 12);
+  EXPECT_EQ(sample_target(*target, {.spacing = {1, 1}, .subsample = 1e-9}, {}).size(), 1);
+}
+
 TEST(Grid, NoCellIsEmptyOrWiderThanDx) {
   std::mt19937 generator(4);
   std::uniform_real_distribution<double> uniform(0, 1);
