@@ -166,6 +166,20 @@ void add_optimisers(Chapter& chapter) {
                            cells)
         .back();
   });
+  const Curve& scale_free = figure.curves.emplace_back(
+      curve_of("a scale-free Adam for 1000 steps, fp64", spacings, [](double dx) {
+        return theory::descend({.steps = 1000,
+                                .learning_rate = 1 / (8 * dx),
+                                .beta1 = 0.5,
+                                .beta2 = 0.9,
+                                .eps = 1e-300},
+                               cells_of(dx))
+            .back();
+      }));
+  claim.remarks = {
+      {"the slope in dx of the last weight of Adam at rate 1 / (8 dx), betas 0.5 and 0.9, and eps "
+       "1e-300",
+       log_slope(scale_free)}};
   figure.curves.push_back(curve_of(
       "the paper's bound, fp32", spacings,
       [](double dx) { return theory::weight_cap(fp32_format()) / dx; }, Style::kReference));

@@ -15,6 +15,14 @@ namespace {
 
 double resolution(NumberFormat format) { return std::ldexp(1, -format.significand_bits); }
 
+// The kernels' tanh is within a few ulp, so in fp64 it reaches 1 a little before the true one does.
+struct ByLibraryTanh : Sigmoid {
+  static Rounded<double> apply(const Rounded<double>& z) {
+    const Rounded<double> half(0.5);
+    return half * (Rounded<double>(1) + rounded(std::tanh((half * z).value), z.format));
+  }
+};
+
 template <class Act>
 double rounded_gradient(NumberFormat format, double weight, double x) {
   const Rounded<double> input = rounded(x, format);
@@ -41,7 +49,7 @@ double weight_cap(NumberFormat format) { return (format.significand_bits - 1) * 
 double sample_gradient(const NeuronArithmetic& arithmetic, double weight, double x) {
   const auto [underflow, format] = arithmetic;
   if (underflow == Underflow::kLogistic) return rounded_gradient<Sigmoid>(format, weight, x);
-  if (underflow == Underflow::kTanh) return rounded_gradient<SigmoidByTanh>(format, weight, x);
+  if (underflow == Underflow::kTanh) return rounded_gradient<ByLibraryTanh>(format, weight, x);
   const double z = std::abs(weight * x);
   const double residual = Sigmoid::apply(-z);
   const double size = Sigmoid::backward(2 * residual, residual) * std::abs(x);

@@ -76,15 +76,15 @@ TEST(Neuron, TheEffectiveRegionEndsAtTheCutoff) {
 }
 
 TEST(Neuron, GradientDescentFreezesFarEarlier) {
-  const auto last_weight = [](NumberFormat format, int steps) {
+  const auto last_weight = [](NumberFormat format, int steps, int cells) {
     return descend(
                {.optimizer = Optimizer::kSgd, .steps = steps, .learning_rate = 1, .format = format},
-               64)
+               cells)
         .back();
   };
-  EXPECT_NEAR(last_weight({}, 20000), 22.62, 0.1);
+  EXPECT_NEAR(last_weight({}, 20000, 256), 22.62, 0.03);
   for (const auto& [name, weight] : {std::pair{"bf16", 4}, {"fp16", 8}}) {
-    EXPECT_EQ(last_weight(format_of(name), 1500), weight);
+    EXPECT_EQ(last_weight(format_of(name), 1500, 64), weight);
     for (const int cells : {16, 1024}) EXPECT_EQ(frozen_weight(format_of(name), cells), weight);
   }
   for (const auto& [cells, weight] : {std::pair{16, 64}, {64, 128}, {256, 156}, {1024, 159}})
@@ -99,6 +99,17 @@ TEST(Neuron, TheUsualAdamEndsAtTheSameWeightOnEveryGrid) {
                                .eps = 1e-8,
                                .format = fp32_format()};
   for (const int cells : {16, 256}) EXPECT_NEAR(descend(usual, cells).back(), 4.455, 0.02);
+}
+
+TEST(Neuron, OnlyAnAdamThatForgetsQuicklyKeepsUpWithTheGrid) {
+  TrainingSettings settings{
+      .steps = 5000, .learning_rate = 2, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
+  EXPECT_NEAR(descend(settings, 16).back() / 16, 4.8, 0.1);
+  settings.beta1 = 0.5;
+  settings.beta2 = 0.9;
+  EXPECT_NEAR(descend(settings, 16).back() / 16, 10.3, 0.1);
+  settings.eps = 1e-300;
+  EXPECT_NEAR(descend(settings, 16).back() / 16, 125, 5);
 }
 
 TEST(Neuron, WithABiasMorePrecisionGivesALargerError) {
