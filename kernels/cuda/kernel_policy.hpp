@@ -24,9 +24,6 @@ constexpr int kNarrowFasterWidth = 12;  // than the tensor kernel
 constexpr int kLayeredMostSlots = 32;               // for each model
 constexpr long long kLayeredSlotValues = 64 << 20;  // for each model
 
-// With two layers this wide, a layered step is faster than the tensor kernel.
-constexpr int kLayeredFasterWidth = 224;
-
 // A second sample for each thread halves the shuffles, where the registers can hold it.
 template <class T>
 constexpr int narrow_samples(int hidden_units) {
@@ -53,12 +50,6 @@ void plan_narrow(KernelPlan& plan, int batch) {
   plan.stepwise = plan.parts > 1;
 }
 
-inline bool has_large_products(const Shape& shape) {
-  return std::ranges::adjacent_find(shape.hidden, [](int inputs, int outputs) {
-           return std::min(inputs, outputs) >= kLayeredFasterWidth;
-         }) != shape.hidden.end();
-}
-
 inline long long layered_slot_values(const Shape& shape, int samples) {
   return 1LL * layered_rows(shape) * samples + layered_parameter_values(shape);
 }
@@ -81,7 +72,7 @@ inline KernelPlan plan_kernel(const GpuTraits& gpu, const Shape& shape, Precisio
     KernelPlan plan{shape, precision};
     if (fits_narrow_kernel(gpu, shape, precision)) {
       plan_narrow<T>(plan, batch);
-    } else if (fits_tensor_kernel<T>(gpu, shape) && !has_large_products(shape)) {
+    } else if (fits_tensor_kernel<T>(gpu, shape)) {
       plan_tensor<T>(plan, gpu, batch, models);
     } else {
       plan_layered<T>(plan, gpu, batch);

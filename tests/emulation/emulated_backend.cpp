@@ -17,6 +17,7 @@ class EmulatedBackend final : public Backend {
  public:
   explicit EmulatedBackend(const Emulation& emulation)
       : with_tensor_cores_(make_gpu(emulation, emulation.architecture)),
+        layered_(make_gpu({emulation.reversed, emulation.multiprocessors, 0}, emulation.architecture)),
         without_(make_gpu(emulation, 75)) {}
 
   [[nodiscard]] std::string device() const override { return without_.device(); }
@@ -24,14 +25,12 @@ class EmulatedBackend final : public Backend {
 
   [[nodiscard]] KernelChoice choose_kernel(const Shape& shape, Precision precision,
                                            const TrainingSettings& settings) const override {
-    return (has_tensor_kernel(shape, settings) ? with_tensor_cores_ : without_)
-        .choose_kernel(shape, precision, settings);
+    return gpu_for(*this, shape, settings).choose_kernel(shape, precision, settings);
   }
 
   std::unique_ptr<Trainer> load(const Shape& shape, Precision precision,
                                 std::span<Model> models) override {
-    return (has_tensor_kernel(shape, models.front().settings) ? with_tensor_cores_ : without_)
-        .load(shape, precision, models);
+    return gpu_for(*this, shape, models.front().settings).load(shape, precision, models);
   }
 
   void evaluate(const Shape& shape, std::span<const PointQuery> queries) override {
@@ -46,12 +45,15 @@ class EmulatedBackend final : public Backend {
   }
 
  private:
-  static bool has_tensor_kernel(const Shape& shape, const TrainingSettings& settings) {
-    return settings.optimizer == Optimizer::kLm || gpu::has_large_products(shape) ||
-           std::ranges::count(emulated_tensor_shapes(), shape) > 0;
+  template <class Self>
+  static auto gpu_for(Self& self, const Shape& shape, const TrainingSettings& settings) -> decltype((self.without_)) {
+    constexpr int kWide = 200;
+    if (settings.optimizer == Optimizer::kLm || std::ranges::count(emulated_tensor_shapes(), shape) > 0) return self.with_tensor_cores_;
+    return std::ranges::count_if(shape.hidden, [](int units) { return units > kWide; }) > 1 ? self.layered_ : self.without_;
   }
 
   EmulatedGpu with_tensor_cores_;
+  EmulatedGpu layered_;  // with no room for the tensor kernel
   EmulatedGpu without_;
 };
 

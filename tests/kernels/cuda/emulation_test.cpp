@@ -77,7 +77,8 @@ TEST(KernelPolicy, FollowsTheShapeAndTheKindOfGpu) {
   EXPECT_EQ(kind_on(hopper, {4, 4}, Precision::kBf16Mixed), kTensor);
   EXPECT_EQ(kind_on(hopper, {17}), kTensor);
   EXPECT_EQ(kind_on(hopper, {128, 128}), kTensor);
-  EXPECT_EQ(kind_on(hopper, {256, 256}), kLayered);
+  EXPECT_EQ(kind_on(hopper, {256, 256}), kTensor);
+  EXPECT_EQ(kind_on(hopper, {256, 256}, Precision::kFp64), kLayered);
   EXPECT_EQ(kind_on(hopper, {512, 8}), kTensor);
   EXPECT_EQ(kind_on(hopper, {1024, 8}), kLayered);
   EXPECT_EQ(kind_on(hopper, std::vector(kMaxDepth, kMaxWidth), Precision::kFp64), kLayered);

@@ -49,7 +49,7 @@ TEST(RuntimeCompiler, TheFusedKernelsStayOnChipUpToTheirLimits) {
       {{2, {128, 128}, kTanh}, Precision::kFp32, 90, 16},
       {{2, {16, 16}, kSigmoid}, Precision::kFp32, 90, 128, 1024},
       {{2, {64, 64}, kSigmoid}, Precision::kFp32, 90, 16, 1024},
-      {{2, {256, 128}, kSigmoid}, Precision::kFp32, 90, 128, 32}};
+      {{2, {256, 256}, kSigmoid}, Precision::kFp32, 90, 128, 32}};
   for (const Specialisation& each : covering_set) {
     const gpu::KernelPlan plan = gpu::plan_kernel({each.architecture, 132, 227 << 10}, each.shape,
                                                   each.precision, 256, each.models);
