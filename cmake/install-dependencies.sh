@@ -6,9 +6,9 @@ packages_of() {
   case $1 in
     build) echo ca-certificates cmake g++ git ninja-build pkgconf \
       libbenchmark-dev libboost-context-dev libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev \
-      libfftw3-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev libjs-vega libmozjs-102-dev \
-      libmuparser-dev librandom123-dev libtbb-dev libtomlplusplus-dev libxxhash-dev libzip-dev \
-      nlohmann-json3-dev ;;
+      libfftw3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhwy-dev libjs-vega \
+      libmatio-dev libmozjs-102-dev libmuparser-dev librandom123-dev libtbb-dev libtomlplusplus-dev \
+      libxxhash-dev libzip-dev nlohmann-json3-dev ;;
     lint) echo clang-format clang-tidy python3-venv ;;
     peers) echo python3-dev python3-venv ;;
     *) echo "unknown group $1" >&2; exit 2 ;;

@@ -4,7 +4,8 @@ add_library(approxgap_host STATIC ${sources})
 target_link_libraries(approxgap_host
   PUBLIC approxgap_kernels
   PRIVATE Boost::headers Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
-          PkgConfig::fftw PkgConfig::mozjs PkgConfig::muparser PkgConfig::xxhash PkgConfig::zip ${CSV_LIBRARY})
+          PkgConfig::fftw PkgConfig::hdf5 PkgConfig::matio PkgConfig::mozjs PkgConfig::muparser
+          PkgConfig::xxhash PkgConfig::zip ${CSV_LIBRARY})
 add_build_info(approxgap_host)
 
 # These only arrange results, and compile in half the time this way.

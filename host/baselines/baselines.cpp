@@ -34,19 +34,44 @@ class Misfit final : public Target {
       nodes[k] = {static_cast<int>(k % grid.count(0)), static_cast<int>(line % grid.count(1)),
                   static_cast<int>(line / grid.count(1))};
     }
+    const std::vector<double> fitted = scaled_fit(grid, nodes);
+    target_.sample(grid, values);
+    for (std::size_t k = 0; k < fitted.size(); ++k)
+      values[k] = scaling_.value_scale * (fitted[k] - scaling_.scaled_value(values[k]));
+  }
+
+  // A stretch at a time, with a place along an axis for each change of its coordinate.
+  [[nodiscard]] std::vector<double> fit_at(const HeldOut& held_out) const {
+    constexpr std::size_t kStretch = 1024;
+    std::vector<double> values;
+    for (std::size_t first = 0; first < held_out.size(); first += kStretch) {
+      std::vector<NodePlaces> nodes(std::min(kStretch, held_out.size() - first));
+      std::array<std::vector<double>, kMaxInputs> places;
+      for (int axis = 0; axis < std::ssize(bases_); ++axis) {
+        for (std::size_t k = 0; k < nodes.size(); ++k) {
+          const double x = held_out.coordinates(axis)[first + k];
+          if (k == 0 || x != places[axis].back()) places[axis].push_back(x);
+          nodes[k][axis] = static_cast<int>(places[axis].size()) - 1;
+        }
+      }
+      for (const double value : scaled_fit({{places[0], places[1], places[2]}}, nodes))
+        values.push_back(scaling_.value_centre + scaling_.value_scale * value);
+    }
+    return values;
+  }
+
+ private:
+  [[nodiscard]] std::vector<double> scaled_fit(const TensorGrid& grid,
+                                               std::span<const NodePlaces> nodes) const {
     TensorBasis basis{.tables = {}, .nodes = nodes};
     for (int axis = 0; axis < std::ssize(bases_); ++axis) {
       std::vector<double> places(grid.axes[axis].begin(), grid.axes[axis].end());
       for (double& x : places) x = scaling_.scaled_input(axis, x);
       basis.tables[axis] = bases_[axis].tabulate(places);
     }
-    const std::vector<double> fitted = basis.values_of(coefficients_);
-    target_.sample(grid, values);
-    for (std::size_t k = 0; k < fitted.size(); ++k)
-      values[k] = scaling_.value_scale * (fitted[k] - scaling_.scaled_value(values[k]));
+    return basis.values_of(coefficients_);
   }
 
- private:
   const Target& target_;
   const Scaling& scaling_;
   std::span<const AxisBasis> bases_;
@@ -56,8 +81,10 @@ class Misfit final : public Target {
 // The fits of one basis. Parameter counts that come to the same terms share the work.
 class Fits {
  public:
-  Fits(Basis basis, const ArrangedNodes& nodes, const Meter& meter, const Scaling& scaling)
+  Fits(Basis basis, const ArrangedNodes& nodes, const Meter& meter, const Scaling& scaling,
+       const HeldOut* held_out)
       : nodes_(nodes),
+        held_out_(held_out),
         meter_(meter),
         scaling_(scaling),
         dimensions_(static_cast<int>(nodes.axes.size())) {
@@ -89,9 +116,10 @@ class Fits {
     }
     const auto [error, is_new] = errors_.try_emplace(best);
     if (is_new) {
-      error->second =
-          meter_.norm_of(Misfit(meter_.target(), scaling_, bases_of(best), fit(best)->coefficients),
-                         kTolerance[dimensions_ - 1]);
+      const std::vector<AxisBasis> bases = bases_of(best);
+      const Misfit misfit(meter_.target(), scaling_, bases, fit(best)->coefficients);
+      error->second = held_out_ != nullptr ? held_out_->measure(misfit.fit_at(*held_out_)).l2_error
+                                           : meter_.norm_of(misfit, kTolerance[dimensions_ - 1]);
     }
     return error->second;
   }
@@ -146,6 +174,7 @@ class Fits {
   }
 
   const ArrangedNodes& nodes_;
+  const HeldOut* held_out_;
   const Meter& meter_;
   const Scaling& scaling_;
   int dimensions_;
@@ -160,12 +189,12 @@ class Fits {
 std::map<int, BaselineErrors> fit_baselines(const Meter& meter, const Dataset& data,
                                             const Scaling& scaling,
                                             std::span<const int> parameter_counts,
-                                            const std::atomic<int>& stop) {
+                                            const std::atomic<int>& stop, const HeldOut* held_out) {
   std::map<int, BaselineErrors> errors;
   if (parameter_counts.empty() || data.size() > kMostNodes) return errors;
   const ArrangedNodes nodes(data, scaling.scaled_box(meter.target().domain().box));
   for (int basis = 0; basis < kBaselineCount; ++basis) {
-    Fits fits(static_cast<Basis>(basis), nodes, meter, scaling);
+    Fits fits(static_cast<Basis>(basis), nodes, meter, scaling, held_out);
     for (const int count : parameter_counts) {
       if (stop == 0) errors[count][basis] = fits.error_with(count, stop);
     }

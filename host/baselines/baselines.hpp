@@ -5,15 +5,17 @@
 #include <map>
 
 #include "host/baselines/errors.hpp"
+#include "host/measure/held_out.hpp"
 #include "host/measure/meter.hpp"
 
 namespace approxgap {
 
-// The true L2 errors, for each of the parameter counts. `data` is scaled by `scaling`. Once `stop`
-// is not zero the result is incomplete.
+// The true L2 errors, or those on the nodes held out, for each of the parameter counts. `data` is
+// scaled by `scaling`. Once `stop` is not zero the result is incomplete.
 std::map<int, BaselineErrors> fit_baselines(const Meter& meter, const Dataset& data,
                                             const Scaling& scaling,
                                             std::span<const int> parameter_counts,
-                                            const std::atomic<int>& stop);
+                                            const std::atomic<int>& stop,
+                                            const HeldOut* held_out = nullptr);
 
 }  // namespace approxgap

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "host/common/bad_input.hpp"
+#include "host/numerics/expression.hpp"
 
 namespace approxgap::burgers {
 namespace {
@@ -25,6 +26,8 @@ Problem checked(Problem problem) {
   require(problem.tolerance >= kFinestTolerance && problem.tolerance <= kCoarsestTolerance,
           fmt::format("tolerance must be from {} to {}, not {}", kFinestTolerance,
                       kCoarsestTolerance, problem.tolerance));
+  for (const double end : problem.ends.value_or(std::array{0.0, 0.0}))
+    require(std::isfinite(end), fmt::format("u at an end must be finite, not {}", end));
   return problem;
 }
 
@@ -43,10 +46,38 @@ std::vector<double> integrate(const ChebyshevPanel& series, double start) {
 
 }  // namespace
 
-InitialData::InitialData(Problem problem)
-    : problem_(checked(std::move(problem))), expression_(problem_.initial) {
+std::string describe(const Problem& problem) {
+  return fmt::format("u_t + mu u u_x = nu u_xx with mu = {}, nu = {}, u(x, 0) from {}, {} [{}, {}]",
+                     problem.mu, problem.nu, problem.initial,
+                     problem.ends ? fmt::format("and u = {:.6g} and {:.6g} at the ends of",
+                                                (*problem.ends)[0], (*problem.ends)[1])
+                                  : "periodic on",
+                     problem.x_min, problem.x_max);
+}
+
+InitialData::InitialData(Problem problem) : problem_(checked(std::move(problem))) {
+  if (const auto sampled = problem_.sampled) {
+    function_ = [sampled](double x) { return (*sampled)(x); };
+  } else {
+    function_ = [formula = std::make_shared<Expression>(problem_.initial)](double x) {
+      return (*formula)(x);
+    };
+  }
   fit_panels();
-  remove_mean();
+}
+
+InitialData::InitialData(const InitialData& start, const std::function<double(double)>& solution)
+    : problem_(start.problem_) {
+  constexpr int kRestartHalvings = 4;
+  const auto table = std::make_shared<ChebyshevTable>(start.quadrature_noise(), kMaxPanels);
+  table->extend(Box::interval(problem_.x_min, problem_.x_max), kRestartHalvings,
+                [&](const Point& point) { return solution(point[0]); });
+  function_ = [table](double x) {
+    double value = 0;
+    table->sample(TensorGrid::at({x}, 1), {&value, 1});
+    return value;
+  };
+  take_panels(*table);
 }
 
 void InitialData::fit_panels() {
@@ -54,12 +85,13 @@ void InitialData::fit_panels() {
   constexpr int kScaleSamples = 16 << kFirstHalvings;
   double scale = std::numeric_limits<double>::min();
   for (int k = 0; k < kScaleSamples; ++k) {
-    scale = std::max(scale, std::abs(expression_(domain.inside(0, (k + 0.5) / kScaleSamples))));
+    scale = std::max(scale, std::abs(function_(domain.inside(0, (k + 0.5) / kScaleSamples))));
   }
 
-  ChebyshevTable table(1e-14 * scale, kMaxPanels);
+  ChebyshevTable table(1e-14 * scale,
+                       kMaxPanels + (problem_.sampled ? problem_.sampled->edges().size() : 0));
   const auto value = [&](const Point& point) {
-    const double result = expression_(point[0]);
+    const double result = function_(point[0]);
     if (std::abs(result) > 1e3 * scale) {
       throw BadInput(fmt::format("the initial condition \"{}\" has a pole near x = {:.6g}",
                                  problem_.initial, point[0]));
@@ -67,14 +99,22 @@ void InitialData::fit_panels() {
     return result;
   };
   try {
-    table.extend(domain, kFirstHalvings, value);
+    if (!problem_.sampled) table.extend(domain, kFirstHalvings, value);
+    for (std::size_t k = 1; problem_.sampled && k < problem_.sampled->edges().size(); ++k)
+      table.extend(Box::interval(problem_.sampled->edges()[k - 1], problem_.sampled->edges()[k]), 0,
+                   value);
   } catch (const std::length_error&) {
     throw BadInput(fmt::format("the initial condition \"{}\" is too rough to resolve in {} panels",
                                problem_.initial, kMaxPanels));
   }
+  take_panels(table);
+}
+
+void InitialData::take_panels(const ChebyshevTable& table) {
   for (const ChebyshevPanel* series : table.panels()) panels_.emplace_back().series = *series;
   std::ranges::sort(panels_, {},
                     [](const InitialPanel& panel) { return panel.series.box.lower[0]; });
+  remove_mean();
 }
 
 void InitialData::remove_mean() {
@@ -101,7 +141,9 @@ void InitialData::remove_mean() {
   }
 }
 
-double InitialData::at(double x) const { return expression_(comoving(x, 0)); }
+double InitialData::at(double x) const {
+  return function_(problem_.ends ? std::clamp(x, problem_.x_min, problem_.x_max) : comoving(x, 0));
+}
 
 double InitialData::comoving(double x, double t) const {
   const double moved = x - problem_.mu * mean_ * t;
@@ -110,11 +152,21 @@ double InitialData::comoving(double x, double t) const {
   return remainder + (remainder < 0 ? problem_.x_max : problem_.x_min);
 }
 
+double InitialData::amplitude() const {
+  const auto [left, right] = problem_.ends.value_or(std::array{0.0, 0.0});
+  return std::max({std::abs(mean_ + lowest_), std::abs(mean_ + highest_), std::abs(left),
+                   std::abs(right), 1e-280});
+}
+
+double InitialData::quadrature_noise() const {
+  const double exponent =
+      std::abs(problem_.mu) * amplitude() * problem_.period() / (4 * problem_.nu);
+  return std::numeric_limits<double>::epsilon() * (20 + exponent) * amplitude();
+}
+
 double InitialData::error_goal() const {
   // Absolute for amplitudes from 1 to 10, and in proportion outside.
-  const double amplitude =
-      std::max({std::abs(mean_ + lowest_), std::abs(mean_ + highest_), 1e-280});
-  return problem_.tolerance * std::min(amplitude, std::max(1.0, amplitude / 10));
+  return problem_.tolerance * std::min(amplitude(), std::max(1.0, amplitude() / 10));
 }
 
 double InitialData::breaking_time() const {

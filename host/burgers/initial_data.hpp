@@ -6,7 +6,6 @@
 
 #include "host/burgers/problem.hpp"
 #include "host/numerics/chebyshev_table.hpp"
-#include "host/numerics/expression.hpp"
 
 namespace approxgap::burgers {
 
@@ -22,6 +21,10 @@ class InitialData {
   // Throws BadInput for a problem that makes no sense.
   explicit InitialData(Problem problem);
 
+  // Starts the problem again from its smooth solution at a later time, which is used only here.
+  // Throws std::length_error if that is too rough to tabulate.
+  InitialData(const InitialData& start, const std::function<double(double)>& solution);
+
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const std::vector<InitialPanel>& panels() const { return panels_; }
   [[nodiscard]] double mean() const { return mean_; }
@@ -30,11 +33,17 @@ class InitialData {
   [[nodiscard]] double lowest() const { return lowest_; }
   [[nodiscard]] double highest() const { return highest_; }
 
-  // The expression itself on [x_min, x_max], repeated outside.
+  // The initial condition itself on [x_min, x_max], repeated outside.
   [[nodiscard]] double at(double x) const;
 
   // Where (x, t) lies in the moving frame, within the domain.
   [[nodiscard]] double comoving(double x, double t) const;
+
+  // Of the solution, with its ends.
+  [[nodiscard]] double amplitude() const;
+
+  // About how much rounding Cole-Hopf quadrature leaves.
+  [[nodiscard]] double quadrature_noise() const;
 
   // The largest error that the problem's tolerance allows.
   [[nodiscard]] double error_goal() const;
@@ -44,10 +53,11 @@ class InitialData {
 
  private:
   void fit_panels();
+  void take_panels(const ChebyshevTable& table);
   void remove_mean();
 
   Problem problem_;
-  Expression expression_;
+  std::function<double(double)> function_;
   std::vector<InitialPanel> panels_;
   double mean_ = 0;
   double lowest_ = 0;

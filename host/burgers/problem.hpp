@@ -1,7 +1,12 @@
-// u_t + mu u u_x = nu u_xx, periodic on [x_min, x_max]. The defaults are the paper's problem.
+// u_t + mu u u_x = nu u_xx, on [x_min, x_max]. The defaults are the paper's problem.
 #pragma once
 
+#include <array>
+#include <memory>
+#include <optional>
 #include <string>
+
+#include "host/burgers/sampled_initial.hpp"
 
 namespace approxgap::burgers {
 
@@ -12,9 +17,14 @@ struct Problem {
   double x_min = -1;
   double x_max = 1;
   double tolerance = 1e-10;
+  std::optional<std::array<double, 2>> ends = {};  // at which u is held; periodic without
+  std::shared_ptr<const SampledInitial> sampled =
+      {};  // in place of the formula; `initial` then names it
 
   [[nodiscard]] double period() const { return x_max - x_min; }
 };
+
+std::string describe(const Problem& problem);
 
 constexpr double kFinestTolerance = 1e-12;
 constexpr double kCoarsestTolerance = 1e-2;

@@ -7,6 +7,7 @@
 
 #include "host/burgers/adaptive_stepper.hpp"
 #include "host/burgers/cole_hopf.hpp"
+#include "host/burgers/dirichlet.hpp"
 #include "kernels/parallel.hpp"
 
 namespace approxgap::burgers {
@@ -99,7 +100,8 @@ void check_resolvable(const InitialData& data, double end_time) {
   const Problem& problem = data.problem();
   if (end_time < std::max(data.breaking_time(), kSpectralFrom)) return;
   // A shock between -a and a is a tanh(mu a x / (2 nu)); its modes fall as exp(-pi nu k / (mu a)).
-  const double speed = std::abs(problem.mu) * 0.5 * (data.highest() - data.lowest());
+  const double speed = std::abs(problem.mu) *
+                       (problem.ends ? data.amplitude() : 0.5 * (data.highest() - data.lowest()));
   const double wavenumber = -std::log(problem.tolerance) * speed / (std::numbers::pi * problem.nu);
   const double points = 3 * wavenumber * problem.period() / (2 * std::numbers::pi);
   if (points > kLargestGrid) {
@@ -126,6 +128,7 @@ SolveReport solve(const InitialData& data, double end_time,
 }
 
 Solution solve_at(const InitialData& data, std::span<const SpaceTime> points) {
+  if (data.problem().ends) return solve_with_ends(data, points);
   std::vector<std::size_t> order(points.size());
   std::iota(order.begin(), order.end(), 0);
   const auto time_of = [&](std::size_t index) { return points[index].t; };

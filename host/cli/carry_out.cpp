@@ -5,6 +5,7 @@
 #include <csignal>
 #include <set>
 
+#include "host/data/samples.hpp"
 #include "host/run/runner.hpp"
 #include "host/study/shard.hpp"
 #include "host/study/study_file.hpp"
@@ -59,6 +60,9 @@ void print_notes(const Study& study) {
 
 Study load_study(const RunOptions& options) {
   Study study = read_study(options.study);
+  if (const data::Samples* samples = study.function->samples())
+    fmt::print(stderr, "Read {} from {}, {}\n", samples->source, study.target.text("file"),
+               samples->describe());
   print_notes(study);
   return study;
 }

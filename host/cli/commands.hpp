@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "host/burgers/problem.hpp"
+#include "host/cli/problem_options.hpp"
 
 namespace approxgap::cli {
 
@@ -34,10 +34,28 @@ struct ExportOptions {
 };
 int export_network(const ExportOptions& options);
 
+struct PredictOptions {
+  std::string source;  // a results folder, or an exported network
+  std::string run_id = "best";
+  std::string points;
+  std::string out;  // if none, standard output
+};
+int predict(const PredictOptions& options);
+
+struct AuditOptions {
+  std::string file;
+  ProblemOptions problem;
+  std::string plot;
+  bool as_json = false;
+};
+int audit_file(const AuditOptions& options);
+
 struct BurgersOptions {
-  burgers::Problem problem;
+  ProblemOptions problem;
   std::string points;  // a file; if none, a grid
   double dx = 1e-3;
+  int nx = 0;  // if given, in place of dx
+  bool cell_centres = false;
   double dt = 1e-2;
   double t_max = 1;
   std::string out;  // if none, standard output

@@ -18,7 +18,8 @@ constexpr int kMostThreads = 4096;
 constexpr const char* kStudyExample = R"study(A study file (docs/studies.md lists every key):
 
   [target]
-  name = "step"             # step, burgers, ackley or cantor; or expression = "sin(3*x)"
+  name = "step"             # step, burgers, ackley or cantor
+  # or expression = "sin(3*x)", or file = "solution.mat"
   jump = 0.3
 
   [[sweep]]                 # the product of its lists; any key may be a list
@@ -31,6 +32,72 @@ constexpr const char* kStudyExample = R"study(A study file (docs/studies.md list
   optimizer = "adam"        # sgd, lm
   steps = 5000
   seeds = 32)study";
+
+// Through strtod: CLI11 would round twice, by way of long double.
+CLI::Option* add_number(CLI::App* command, const char* name, const char* description,
+                        const std::function<void(double)>& take) {
+  const auto parse = [take](const CLI::results_t& words) {
+    char* end = nullptr;
+    take(std::strtod(words.back().c_str(), &end));
+    return !words.back().empty() && *end == '\0';
+  };
+  return command->add_option(name, parse, description)->type_name("NUMBER");
+}
+
+void add_reading_options(CLI::App* command, data::ReadingOptions& reading) {
+  const char* const group = "Reading a data file, where its names do not say enough";
+  command
+      ->add_option("--x", reading.names[data::kX],
+                   "A name, a column's number, or a range such as -1:1")
+      ->type_name("NAME")
+      ->group(group);
+  command->add_option("--t", reading.names[data::kT], "The same for t")
+      ->type_name("NAME")
+      ->group(group);
+  command->add_option("--value", reading.names[data::kValue], "The name or the column of u")
+      ->type_name("NAME")
+      ->group(group);
+  command->add_option("--axes", reading.axes, "The order of its axes: x,t or t,x")
+      ->type_name("ORDER")
+      ->group(group);
+  command->add_option("--sample", reading.sample, "Which of several solutions, from 0")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("N")
+      ->group(group);
+  command->add_flag("--scattered", reading.scattered, "Accept a grid that lacks some nodes")
+      ->group(group);
+}
+
+void add_problem_options(CLI::App* command, ProblemOptions& options) {
+  const burgers::Problem paper;
+  const auto number = [&](const char* name, std::optional<double>& value, const char* description) {
+    return add_number(command, name, description, [&value](double given) { value = given; });
+  };
+  number("--mu", options.mu, "Advection coefficient")->default_str(fmt::format("{}", paper.mu));
+  number("--nu", options.nu, "Viscosity")->default_str(fmt::format("{}", paper.nu));
+  CLI::Option* initial =
+      command->add_option("--initial", options.initial, "u at t = 0, as a formula in x")
+          ->default_str(paper.initial)
+          ->type_name("EXPR");
+  command
+      ->add_option("--initial-file", options.initial_file,
+                   "Or as x and u in a file; of several times, the first")
+      ->type_name("FILE")
+      ->excludes(initial);
+  number("--x-min", options.x_min, "Start of the interval")
+      ->default_str(fmt::format("{}", paper.x_min));
+  number("--x-max", options.x_max, "Its end")->default_str(fmt::format("{}", paper.x_max));
+  command
+      ->add_option("--boundary", options.boundary,
+                   "periodic, or dirichlet: u stays as it starts at the ends")
+      ->transform(CLI::IsMember({"periodic", "dirichlet"}, CLI::ignore_case).description(""))
+      ->type_name("KIND");
+  number("--left", options.left, "Dirichlet ends, with this u at the start");
+  number("--right", options.right, "And with this u at the end");
+  number("--tolerance", options.tolerance, "Largest error allowed")
+      ->default_str(fmt::format("{}", paper.tolerance));
+  add_reading_options(command, options.reading);
+}
 
 class CommandLine {
  public:
@@ -47,7 +114,9 @@ class CommandLine {
     add_paper();
     add_report();
     add_export();
+    add_predict();
     add_burgers();
+    add_audit();
   }
 
   int execute(int argc, char** argv) {
@@ -157,38 +226,73 @@ class CommandLine {
         ->type_name("FILE");
   }
 
-  void add_burgers() {
-    CLI::App* command =
-        add_command("burgers", "Solve u_t + mu u u_x = nu u_xx, periodic in x, and print x,t,u",
-                    [this] { return solve_burgers(burgers_); });
-    const auto number = [&](const char* name, double& value, const char* description) {
-      // Through strtod: CLI11 would round twice, by way of long double.
-      const auto parse = [&value](const CLI::results_t& words) {
-        char* end = nullptr;
-        value = std::strtod(words.back().c_str(), &end);
-        return !words.back().empty() && *end == '\0';
-      };
-      return command->add_option(name, parse, description)
-          ->type_name("NUMBER")
-          ->default_str(fmt::format("{}", value));
-    };
-    burgers::Problem& problem = burgers_.problem;
-    number("--mu", problem.mu, "Advection coefficient");
-    number("--nu", problem.nu, "Viscosity");
-    command->add_option("--initial", problem.initial, "u at t = 0, as a formula in x")
+  void add_predict() {
+    CLI::App* command = add_command("predict", "Evaluate a stored network at given points",
+                                    [this] { return predict(predict_); });
+    command
+        ->add_option("source", predict_.source,
+                     "A results folder, or an exported .json or .npz network")
+        ->required()
+        ->type_name("PATH");
+    command->add_option("--run", predict_.run_id, "In a folder, a run_id of runs.csv")
         ->capture_default_str()
-        ->type_name("EXPR");
-    number("--x-min", problem.x_min, "Start of the period");
-    number("--x-max", problem.x_max, "End of the period");
-    number("--tolerance", problem.tolerance, "Largest error allowed");
+        ->type_name("ID");
+    command
+        ->add_option("--at", predict_.points,
+                     "The points, with columns named as the target's variables")
+        ->required()
+        ->type_name("FILE");
+    add_table_output(command, predict_.out);
+    add_threads(command);
+  }
+
+  static void add_table_output(CLI::App* command, std::string& out) {
+    command->add_option("--out", out, "Write a .csv, .npz, .mat or .h5 file, not standard output")
+        ->type_name("FILE");
+  }
+
+  void add_audit() {
+    CLI::App* command =
+        add_command("audit", "Give the error of Burgers data against the exact solution",
+                    [this] { return audit_file(audit_); });
+    command->add_option("file", audit_.file, "Text, .npy, .npz, .mat or HDF5")
+        ->required()
+        ->type_name("FILE");
+    command->add_option("--plot", audit_.plot, "Draw the error over x and t, as .svg")
+        ->type_name("FILE");
+    command->add_flag("--json", audit_.as_json, "Print max_error, rel_l2_error and more");
+    add_problem_options(command, audit_.problem);
+    add_threads(command);
+    command->footer(
+        "Without --initial, what is not given is that of the paper's problem or of "
+        "Basdevant's,\nwhichever the data start as.");
+  }
+
+  void add_burgers() {
+    CLI::App* command = add_command("burgers", "Solve u_t + mu u u_x = nu u_xx, and print x,t,u",
+                                    [this] { return solve_burgers(burgers_); });
+    add_problem_options(command, burgers_.problem);
     CLI::Option* points =
         command->add_option("--at", burgers_.points, "Solve at these points: columns x and t")
             ->type_name("FILE");
-    number("--dx", burgers_.dx, "Spacing of the grid in x")->excludes(points);
-    number("--dt", burgers_.dt, "Spacing of the grid in t")->excludes(points);
-    number("--t-max", burgers_.t_max, "Last time of the grid")->excludes(points);
-    command->add_option("--out", burgers_.out, "Write this CSV file, not standard output")
-        ->type_name("FILE");
+    const auto of_grid = [&](const char* name, double& value, const char* description) {
+      return add_number(command, name, description, [&value](double given) { value = given; })
+          ->default_str(fmt::format("{}", value))
+          ->excludes(points);
+    };
+    CLI::Option* dx = of_grid("--dx", burgers_.dx, "Spacing of the grid in x");
+    CLI::Option* nx =
+        command->add_option("--nx", burgers_.nx, "Or its number of nodes, with both ends")
+            ->check(CLI::Range(2, 100'000'000).description(""))
+            ->type_name("N")
+            ->excludes(points, dx);
+    command
+        ->add_flag("--cell-centres", burgers_.cell_centres,
+                   "Put those in the middle of N cells, as PDEBench does")
+        ->needs(nx);
+    of_grid("--dt", burgers_.dt, "Spacing of the grid in t");
+    of_grid("--t-max", burgers_.t_max, "Last time of the grid");
+    add_table_output(command, burgers_.out);
     add_threads(command);
     command->footer(
         "Basdevant's problem:\n  approxgap burgers --mu 1 --nu 0.003183098861837907 --initial "
@@ -206,7 +310,9 @@ class CommandLine {
   PaperOptions paper_;
   std::string report_folder_;
   ExportOptions export_;
+  PredictOptions predict_;
   BurgersOptions burgers_;
+  AuditOptions audit_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ int reproduce_paper(const RunOptions& options, const PaperOptions& paper_options
     own.out = out / name;
     const int status = carry_out(experiment.study(), experiment.target(), own, *backend,
                                  [&](const ResultsFolder& results, const FolderContents& contents) {
-                                   write_report(results, contents, experiment.target());
+                                   write_report(results, contents, &experiment.target());
                                    experiment.take_results(contents);
                                  });
     if (status != 0) return status;

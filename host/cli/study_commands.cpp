@@ -18,28 +18,28 @@ void print_result(const std::string& text) {
 
 int run_study(const RunOptions& options) {
   const Study study = load_study(options);
-  const std::unique_ptr<Target> target = make_target(study.target);
-  return carry_out(study, *target, options, *open_backend(options),
+  Target& target = *study.function;
+  return carry_out(study, target, options, *open_backend(options),
                    [&](const ResultsFolder& folder, const FolderContents& contents) {
-                     print_result(write_report(folder, contents, *target));
+                     print_result(write_report(folder, contents, &target));
                      fmt::print(stderr, "\nPlots: {}\n", (folder.path() / kReportFile).string());
                    });
 }
 
 int diagnose_study(const RunOptions& options, bool as_json) {
   const Study study = load_study(options);
-  const std::unique_ptr<Target> target = make_target(study.target);
-  const std::vector<Experiment> experiments = plan_experiments(study, target->domain());
+  Target& target = *study.function;
+  const std::vector<Experiment> experiments = plan_experiments(study, target.domain());
   return carry_out(
-      study_of(study.target, experiments), *target, options, *open_backend(options),
+      study_of(study.target, experiments), target, options, *open_backend(options),
       [&](const ResultsFolder& folder, const FolderContents& contents) {
-        write_report(folder, contents, *target);
+        write_report(folder, contents, &target);
         ResultsById results;
         for (const RunResult& result : contents.results) results.emplace(result.run.id, &result);
         std::vector<Diagnosis> diagnoses;
         diagnoses.reserve(experiments.size());
         for (const Experiment& experiment : experiments)
-          diagnoses.push_back(diagnose(experiment, results, target->domain().box.volume()));
+          diagnoses.push_back(diagnose(experiment, results, target.domain().box.volume()));
 
         const std::string json = findings_as_json(diagnoses, study.target);
         publish_text(folder.path() / kDiagnosisFile, json);

@@ -33,12 +33,15 @@ void sync_to_disk(const fs::path& file, const fs::path& name) {
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
+  const auto check = [&](std::size_t bytes) {
+    if (bytes > max_bytes)
+      throw BadInput(fmt::format("{} is over the limit of {} MiB", path.string(), max_bytes >> 20));
+    return bytes;
+  };
+  if (file && fs::is_regular_file(path)) text.reserve(check(fs::file_size(path)));
   std::vector<char> block(1 << 16);
   while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-    text.append(block.data(), file.gcount());
-    if (text.size() > max_bytes) {
-      throw BadInput(fmt::format("{} is over the limit of {} MiB", path.string(), max_bytes >> 20));
-    }
+    check(text.append(block.data(), file.gcount()).size());
   }
   if (!file.eof()) {
     throw BadInput(

@@ -35,6 +35,13 @@ Settings finer(Settings settings, const Domain& domain) {
     if (settings.has(key))
       settings.set(key, settings.real(key) / kRefinement[domain.box.dimensions - 1]);
   }
+  if (domain.file_nodes == 0) return settings;
+  if (settings.real("dx") * kRefinement[domain.box.dimensions - 1] < 3.9 * domain.finest_dx())
+    throw BadInput("the file has too few nodes for a finer grid");
+  settings.set("dx", std::max(settings.real("dx"), 2 * domain.finest_dx()));
+  if (domain.has_time)
+    settings.set("dt",
+                 std::max(settings.real("dt"), domain.file_spacing[domain.box.dimensions - 1]));
   return settings;
 }
 

@@ -65,7 +65,8 @@ Json gain_to_json(const std::optional<Gain>& gain) {
 }  // namespace
 
 std::string findings_as_text(std::span<const Diagnosis> diagnoses, const Settings& target) {
-  std::string text = fmt::format("What limits the L2 error, for {}\n", describe_target(target));
+  std::string text =
+      fmt::format("What limits the {}, for {}\n", error_name(target), describe_target(target));
   constexpr const char* kRow = "  {:<20} {:<9} {:<20} {}\n";
   for (const Diagnosis& diagnosis : diagnoses) {
     const Experiment& experiment = *diagnosis.experiment;

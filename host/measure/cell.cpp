@@ -89,6 +89,15 @@ double unseen_error(std::span<const Trace<double>> traces, const Cell& cell) {
   return kWidestNodeGap * (unseen_squared + product);
 }
 
+// Nothing says which way it runs, so if it matters most the longest side is halved.
+void add_unseen_jump(Cell& cell, double error, const Box& domain) {
+  const auto share = [&](int axis) { return cell.box.width(axis) / domain.width(axis); };
+  for (int axis = 0; axis < domain.dimensions && error > cell.error; ++axis) {
+    if (share(axis) > share(cell.roughest_axis)) cell.roughest_axis = axis;
+  }
+  cell.error += error;
+}
+
 }  // namespace
 
 void append_segments(const Box& box, std::vector<Segment>& segments) {
@@ -117,6 +126,8 @@ std::size_t integrate_cell(Cell& cell, const Target& target, const Trace<double>
   }
   std::array<double, kMaxValues> values;
   target.sample(grid, std::span(values).first(grid.size()));
+
+  const double jump = target.unseen_jump(box, std::span(values).first(grid.size()));
 
   cell.residual = cell.squares = cell.peak = 0;
   int peak_index = 0;
@@ -152,6 +163,9 @@ std::size_t integrate_cell(Cell& cell, const Target& target, const Trace<double>
       cell.roughest_axis = axis;
     }
   }
+  if (jump > 0)
+    add_unseen_jump(cell, volume * kWidestNodeGap * jump * (jump + 2 * cell.peak),
+                    target.domain().box);
   return used;
 }
 

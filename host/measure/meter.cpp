@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
+#include "host/measure/held_out.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/parallel.hpp"
 
@@ -29,6 +32,10 @@ double evaluation_noise(const Network& network) {
 
 Meter::Meter(const Target& target)
     : target_(target), domain_(target.domain().box), pieces_(target.pieces()) {
+  if (target.samples() != nullptr) {
+    take_moments(*target.samples());
+    return;
+  }
   const double tolerance = kTargetTolerance[domain_.dimensions - 1];
   const Measurement against_zero = measure_constant(target, 0, tolerance);
   const double noise = target.error_bound() * std::sqrt(domain_.volume());
@@ -43,6 +50,15 @@ Meter::Meter(const Target& target)
   norm_ = against_zero.l2_error;
   mean_ = -against_zero.mean_residual;
   deviation_ = measure_constant(target, mean_, tolerance).l2_error / std::sqrt(domain_.volume());
+}
+
+void Meter::take_moments(const data::Samples& samples) {
+  const std::vector<double> shares = node_shares(samples);
+  mean_ = std::inner_product(shares.begin(), shares.end(), samples.values.begin(), 0.0);
+  for (std::size_t node = 0; node < shares.size(); ++node)
+    deviation_ += shares[node] * std::pow(samples.values[node] - mean_, 2);
+  deviation_ = std::sqrt(deviation_);
+  norm_ = std::hypot(mean_, deviation_) * std::sqrt(domain_.volume());
 }
 
 // Always on the CPU, so that every device trains on the same scaled values.

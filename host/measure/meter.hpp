@@ -34,6 +34,7 @@ class Meter {
   [[nodiscard]] Scaling normalisation() const;
 
  private:
+  void take_moments(const data::Samples& samples);
   [[nodiscard]] std::vector<Refinement> refine(Backend& backend, const Target& function,
                                                std::span<const Network> networks,
                                                double tolerance) const;

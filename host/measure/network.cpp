@@ -24,17 +24,22 @@ void Network::scale_output(double factor) {
   for (double& value : std::span(parameters).last(shape.hidden.back() + 1)) value *= factor;
 }
 
+std::vector<double> values_at(const Network& network, std::span<const double> columns,
+                              std::size_t count) {
+  std::vector<double> values(count);
+  make_cpu_backend()->evaluate(
+      network.shape,
+      std::array{PointQuery{network.parameters, columns.data(), std::ssize(values), values}});
+  return values;
+}
+
 std::vector<double> values_on(const Network& network, const TensorGrid& grid) {
   const std::size_t count = grid.size();
   std::vector<double> columns(kMaxInputs * count);
   grid.for_each([&](std::size_t index, const Point& point) {
     for (int axis = 0; axis < kMaxInputs; ++axis) columns[axis * count + index] = point[axis];
   });
-  std::vector<double> values(count);
-  make_cpu_backend()->evaluate(
-      network.shape,
-      std::array{PointQuery{network.parameters, columns.data(), std::ssize(values), values}});
-  return values;
+  return values_at(network, columns, count);
 }
 
 Network side_by_side(const Network& left, const Network& right) {

@@ -17,7 +17,9 @@ struct Network {
   void scale_output(double factor);
 };
 
-// On the CPU.
+// On the CPU. `columns` has one of `count` for each input.
+std::vector<double> values_at(const Network& network, std::span<const double> columns,
+                              std::size_t count);
 std::vector<double> values_on(const Network& network, const TensorGrid& grid);
 
 // One network whose output is the sum of two of the same depth and activation.

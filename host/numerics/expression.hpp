@@ -4,6 +4,7 @@
 #include <string>
 
 #include "host/numerics/box.hpp"
+#include "host/numerics/interval.hpp"
 
 namespace approxgap {
 
@@ -15,6 +16,9 @@ class Expression {
   ~Expression();
 
   [[nodiscard]] bool uses(char variable) const;
+
+  [[nodiscard]] bool can_jump() const;
+  [[nodiscard]] Interval bounds(const Box& box) const;
 
   // These throw BadInput where the value is not finite.
   double operator()(const Point& point) const;

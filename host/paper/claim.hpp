@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/paper/figure.hpp"
+#include "host/report/figure.hpp"
 
 namespace approxgap::paper {
 

@@ -50,10 +50,7 @@ Selection with(const char* key, long long value) {
 }
 
 Experiment::Experiment(std::string name, std::string text, const std::string& file_name)
-    : name_(std::move(name)),
-      text_(std::move(text)),
-      study_(parse_study(text_, file_name)),
-      target_(make_target(study_.target)) {}
+    : name_(std::move(name)), text_(std::move(text)), study_(parse_study(text_, file_name)) {}
 
 void Experiment::take_results(const FolderContents& contents) {
   std::set<std::string_view> wanted;
@@ -61,7 +58,7 @@ void Experiment::take_results(const FolderContents& contents) {
   contents_ = std::make_unique<FolderContents>(contents);
   std::erase_if(contents_->results,
                 [&](const RunResult& result) { return !wanted.contains(result.run.id); });
-  summary_ = summarise(*contents_, target_->domain());
+  summary_ = summarise(*contents_, target().domain());
 }
 
 std::vector<const GridSummary*> Experiment::best_first(const Selection& selection) const {
@@ -129,7 +126,7 @@ Reading Experiment::lowest_error(const Selection& selection) const {
 }
 
 Network Experiment::network_of(const RunResult& run) const {
-  return ArrayReader().network(run, target_->domain().box.dimensions);
+  return ArrayReader().network(run, target().domain().box.dimensions);
 }
 
 Experiments load_experiments(bool quick, const fs::path& own_folder) {

@@ -31,7 +31,7 @@ class Experiment {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const Study& study() const { return study_; }
-  [[nodiscard]] Target& target() const { return *target_; }
+  [[nodiscard]] Target& target() const { return *study_.function; }
   [[nodiscard]] const Summary& summary() const { return summary_; }
 
   // The lowest attainable error at each value of a sweep key, with its seeds' 10th and 90th
@@ -57,7 +57,6 @@ class Experiment {
   std::string name_;
   std::string text_;
   Study study_;
-  std::unique_ptr<Target> target_;
   std::unique_ptr<FolderContents> contents_;
   Summary summary_;
 };

@@ -108,7 +108,7 @@ Json best_fit(const Summary& summary, const Target& target, ArrayReader& reader)
   return fit;
 }
 
-Json page_data(const Summary& summary, const Target& target) {
+Json page_data(const Summary& summary, const Target* target) {
   Json data = summary_to_json(summary);
   ArrayReader reader;
   Json in_detail = Json::array();
@@ -124,7 +124,7 @@ Json page_data(const Summary& summary, const Target& target) {
   data["by_depth"] = lowest_by(summary, [](const Settings& s) { return s.integer("depth"); });
   data["by_precision"] = lowest_by(summary, significand_bits);
   data["target_text"] = describe_target(summary.contents->plan.target);
-  data["fit"] = best_fit(summary, target, reader);
+  data["fit"] = target != nullptr ? best_fit(summary, *target, reader) : nullptr;
   return data;
 }
 
@@ -143,7 +143,7 @@ std::string as_script_text(const Json& data) {
 
 }  // namespace
 
-std::string render_page(const Summary& summary, const Target& target) {
+std::string render_page(const Summary& summary, const Target* target) {
   return framed_page(fmt::format(
       "<noscript>This page draws its tables and plots with JavaScript. summary.json has the "
       "figures.</noscript>\n<script>const data = {};</script>\n<script>\n{}</script>\n",

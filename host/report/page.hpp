@@ -4,7 +4,8 @@
 
 namespace approxgap {
 
-// report.html: one file, with its data and its plotting library inside. `target` is prepared.
-std::string render_page(const Summary& summary, const Target& target);
+// report.html: one file, with its data and its plotting library inside. `target` is prepared, or
+// null.
+std::string render_page(const Summary& summary, const Target* target);
 
 }  // namespace approxgap

@@ -9,10 +9,12 @@
 namespace approxgap {
 
 std::string write_report(const ResultsFolder& folder, const FolderContents& contents,
-                         const Target& target) {
-  publish_stream(folder.path() / kRunsFile,
-                 [&](std::ostream& out) { write_runs_csv(out, contents.results); });
-  const Summary summary = summarise(contents, target.domain());
+                         const Target* target) {
+  publish_stream(folder.path() / kRunsFile, [&](std::ostream& out) {
+    write_runs_csv(out, contents.results, contents.plan.target);
+  });
+  const Summary summary =
+      summarise(contents, target != nullptr ? target->domain() : domain_of(contents.plan.target));
   publish_text(folder.path() / kSummaryFile, summary_to_json(summary).dump(1) + "\n");
   publish_text(folder.path() / kReportFile, render_page(summary, target));
   return summary_to_text(summary);

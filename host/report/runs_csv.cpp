@@ -31,11 +31,11 @@ void append_cell(std::string& row, const std::optional<double>& field) {
 
 }  // namespace
 
-void write_runs_csv(std::ostream& out, std::span<const RunResult> results) {
+void write_runs_csv(std::ostream& out, std::span<const RunResult> results, const Settings& target) {
   out << "run_id" << setting_cells([](const std::string& name) { return name; }) << ",seed";
   const RunResult any;
   for_each_measure(any, [&](const char* name, const auto& /*field*/) { out << ',' << name; });
-  out << ",device,kernel\n";
+  out << ",device,kernel,measured_on\n";
 
   const Settings* settings = nullptr;
   std::string cells;
@@ -50,7 +50,8 @@ void write_runs_csv(std::ostream& out, std::span<const RunResult> results) {
     row = fmt::format("{}{},{}", result.run.id, cells, result.run.seed);
     for_each_measure(result,
                      [&](const char* /*name*/, const auto& field) { append_cell(row, field); });
-    out << row << ',' << result.part->origin.device << ',' << result.kernel << '\n';
+    out << row << ',' << result.part->origin.device << ',' << result.kernel << ','
+        << measured_on(target) << '\n';
   }
 }
 

@@ -84,6 +84,7 @@ Json summary_to_json(const Summary& summary) {
   json["format"] = kFormatVersion;
   json["minimum_attainable_error"] = list_of(summary.minima, minimum_to_json);
   json["target"] = to_json(summary.contents->plan.target);
+  json["measured_on"] = measured_on(summary.contents->plan.target);
   json["common_settings"] = to_json(summary.common);
   json["runs"] = summary.contents->results.size();
   json["missing_runs"] = summary.missing_count;

@@ -25,8 +25,9 @@ std::string best_baseline(const GridSummary& grid) {
 }
 
 std::string headline(const Summary& summary) {
-  std::string text = fmt::format("Minimum attainable L2 error, for {}\n\n",
-                                 describe_target(summary.contents->plan.target));
+  std::string text =
+      fmt::format("Minimum attainable {}, for {}\n\n", error_name(summary.contents->plan.target),
+                  describe_target(summary.contents->plan.target));
   constexpr const char* kRow = "  {:<12} {:<10} {:<9} {:<11} {:<13} {:<19} {}\n";
   text += fmt::format(kRow, "dx", "error", "relative", "/ sqrt(dx)", "limit", "best classical",
                       "configuration");
@@ -95,6 +96,10 @@ std::string shortfalls(const Summary& summary) {
 std::string summary_to_text(const Summary& summary) {
   if (summary.configurations.empty()) return "No run has finished yet.\n" + shortfalls(summary);
   std::string text = headline(summary);
+  if (is_measured_on_nodes(summary.contents->plan.target))
+    text +=
+        "\nEvery error is on the file's nodes that a run did not train on. It is no true L2 "
+        "error:\nnothing is known between the nodes.\n";
   text +=
       "\nWhere the grid is the limit, the error is the RMS of the runs that fitted their nodes.\n"
       "Elsewhere it is the median of all runs. The best of N is luck, not a floor.\n"

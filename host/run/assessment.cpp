@@ -34,6 +34,26 @@ std::vector<double> grid_losses(Backend& backend, std::span<const Trainee> train
   return losses;
 }
 
+// The networks are those of the chosen trainees. Runs on one grid are neighbours, and hold out the
+// same nodes.
+std::vector<Measurement> measure(std::span<const Trainee> trainees,
+                                 std::span<const std::size_t> chosen,
+                                 std::span<const Network> networks, const Workshop& workshop) {
+  if (workshop.meter.target().samples() == nullptr)
+    return workshop.meter.measure(workshop.backend, networks);
+  const auto held_out_by = [&](std::size_t k) {
+    return trainees[chosen[k]].member().held_out.get();
+  };
+  std::vector<Measurement> results;
+  for (std::size_t first = 0, end = 0; first < networks.size(); first = end) {
+    while (end < networks.size() && held_out_by(end) == held_out_by(first)) ++end;
+    std::ranges::copy(
+        held_out_by(first)->measure(workshop.backend, networks.subspan(first, end - first)),
+        std::back_inserter(results));
+  }
+  return results;
+}
+
 bool is_runaway(double loss, const Dataset& nodes) {
   return !(loss <= kRunawayLoss || loss <= kRunawayLoss * mean_square(nodes.values()));
 }
@@ -84,7 +104,7 @@ std::vector<FinishedRun> assess(const Task& task, std::span<const Trainee> train
     }
   }
 
-  const std::vector<Measurement> measurements = workshop.meter.measure(workshop.backend, networks);
+  const std::vector<Measurement> measurements = measure(trainees, measurable, networks, workshop);
   for (std::size_t index = 0; index < measurable.size(); ++index) {
     const Measurement& measurement = measurements[index];
     if (!std::isfinite(measurement.l2_error)) continue;

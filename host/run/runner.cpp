@@ -4,7 +4,7 @@
 
 #include "host/baselines/baselines.hpp"
 #include "host/study/course.hpp"
-#include "host/train/grid.hpp"
+#include "host/train/thinning.hpp"
 #include "kernels/parallel.hpp"
 
 namespace approxgap {
@@ -36,7 +36,8 @@ std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
   const double bytes_per_node = (domain.box.dimensions + 1.0) * (sizeof(double) + sizeof(float));
   double bytes = 0;
   for (std::size_t count = 0; count < groups.size(); ++count) {
-    bytes += bytes_per_node * most_nodes(*groups[count].members.front().run->settings, domain);
+    bytes += bytes_per_node * (most_nodes(*groups[count].members.front().run->settings, domain) +
+                               std::min(domain.file_nodes, HeldOut::kMostNodes));
     if (count > 0 && bytes > kWaveBytes) return count;
   }
   return groups.size();
@@ -46,22 +47,27 @@ std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
 void prepare(GridGroup& group, const Workshop& workshop) {
   if (workshop.stop_signal != 0) return;
   const Scaling scaling = workshop.scaling(group.grid.normalize);
-  const auto data =
+  const auto nodes =
       std::make_shared<Dataset>(sample_target(workshop.meter.target(), group.grid, scaling));
+  std::shared_ptr<const HeldOut> held_out;
+  if (const data::Samples* samples = workshop.meter.target().samples())
+    held_out = std::make_shared<HeldOut>(*samples, thin(*samples, workshop.domain, group.grid));
   std::map<int, std::vector<TaskMember*>> by_parameters;
   for (TaskMember& member : group.members) {
-    member.data = data;
+    member.data = nodes;
+    member.held_out = held_out;
     const Settings& settings = *member.run->settings;
     if (!settings.flag("baselines") || group.grid.sampling == Sampling::kAdaptive) continue;
     const auto stages = static_cast<int>(settings.integer("stages"));
-    by_parameters[stages * shape_of(settings, data->inputs()).parameter_count()].push_back(&member);
+    by_parameters[stages * shape_of(settings, nodes->inputs()).parameter_count()].push_back(
+        &member);
   }
   const Stopwatch clock;
   std::vector<int> counts;
   counts.reserve(by_parameters.size());
   for (const auto& entry : by_parameters) counts.push_back(entry.first);
-  for (const auto& [count, errors] :
-       fit_baselines(workshop.meter, *data, scaling, counts, workshop.stop_signal)) {
+  for (const auto& [count, errors] : fit_baselines(workshop.meter, *nodes, scaling, counts,
+                                                   workshop.stop_signal, held_out.get())) {
     for (TaskMember* member : by_parameters[count]) member->baselines = errors;
   }
   workshop.times.baselines += clock.seconds();

@@ -1,6 +1,7 @@
 // A group of runs that train together, from their first weights to their stored results.
 #pragma once
 
+#include "host/measure/held_out.hpp"
 #include "host/run/workshop.hpp"
 
 namespace approxgap {
@@ -9,7 +10,8 @@ struct TaskMember {
   const Run* run;
   std::shared_ptr<const Dataset> data;
   double cost;
-  BaselineErrors baselines = {};  // unless the nodes are still to be chosen
+  BaselineErrors baselines = {};                 // unless the nodes are still to be chosen
+  std::shared_ptr<const HeldOut> held_out = {};  // for a file
 };
 
 // Its members have one shape, precision and course.

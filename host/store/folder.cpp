@@ -97,7 +97,7 @@ FolderContents ResultsFolder::read() const {
   for (std::size_t k = 0; k < paths.size(); ++k) {
     if (!parts[k]) {
       contents.damaged_parts.push_back(paths[k]);
-    } else if (parts[k]->target == contents.plan.target) {
+    } else if (identity_of(parts[k]->target) == identity_of(contents.plan.target)) {
       std::ranges::move(parts[k]->results, std::back_inserter(contents.results));
       parts[k].reset();
     } else {
@@ -117,7 +117,7 @@ FolderContents ResultsFolder::inspect(const Settings& target,
     return {};
 
   FolderContents contents = read();
-  if (contents.plan.target != target && !contents.results.empty()) {
+  if (identity_of(contents.plan.target) != identity_of(target) && !contents.results.empty()) {
     throw BadInput(fmt::format("{} holds results for another target, {}; choose another --out",
                                path_.string(), describe_target(contents.plan.target)));
   }

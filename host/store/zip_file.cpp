@@ -51,18 +51,33 @@ void write_zip(const std::filesystem::path& path, std::span<const ZipEntry> entr
 ZipReader::ZipReader(const std::filesystem::path& path)
     : path_(path), archive_(open_archive(path, ZIP_RDONLY)) {}
 
+std::vector<std::string> ZipReader::names() const {
+  std::vector<std::string> found;
+  for (zip_int64_t k = 0; k < zip_get_num_entries(archive_.get(), 0); ++k) {
+    if (const char* name = zip_get_name(archive_.get(), k, 0)) found.emplace_back(name);
+  }
+  return found;
+}
+
+ByteSource ZipReader::open(const std::string& name) const {
+  const std::shared_ptr<zip_file_t> file(zip_fopen(archive_.get(), name.c_str(), 0),
+                                         [](zip_file_t* opened) {
+                                           if (opened != nullptr) zip_fclose(opened);
+                                         });
+  return [=, this](std::span<char> bytes) {
+    const zip_int64_t count = file ? zip_fread(file.get(), bytes.data(), bytes.size()) : -1;
+    if (count < 0)
+      throw DamagedFile(fmt::format("{} is damaged: cannot read {}", path_.string(), name));
+    return static_cast<std::size_t>(count);
+  };
+}
+
 std::string ZipReader::read(const std::string& name) const {
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-      zip_fopen(archive_.get(), name.c_str(), 0), zip_fclose);
+  const ByteSource source = open(name);
   // Reading on to the end is what checks the sum.
   std::string bytes;
   std::vector<char> block(1 << 14);
-  zip_int64_t count = -1;
-  while (file && (count = zip_fread(file.get(), block.data(), block.size())) > 0) {
-    bytes.append(block.data(), count);
-  }
-  if (count < 0)
-    throw DamagedFile(fmt::format("{} is damaged: cannot read {}", path_.string(), name));
+  while (const std::size_t count = source(block)) bytes.append(block.data(), count);
   return bytes;
 }
 

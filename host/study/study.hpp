@@ -9,6 +9,8 @@
 
 namespace approxgap {
 
+class Target;
+
 struct Run {
   std::string id;
   std::shared_ptr<const Settings> settings;  // resolved; shared between seeds
@@ -18,7 +20,8 @@ struct Run {
 struct Study {
   Settings target;  // "name" and its resolved parameters
   std::vector<Run> runs;
-  std::vector<std::string> notes;  // about things that are valid but probably not meant
+  std::vector<std::string> notes;         // about things that are valid but probably not meant
+  std::shared_ptr<Target> function = {};  // the target itself, if the study is from a file
 };
 
 // The runs of one set of resolved settings. A run's id hashes the target, the settings and its

@@ -140,13 +140,16 @@ class StudyReader {
   void read_target(const toml::table& table) {
     std::vector<Key> keys{target_name_key()};
     const toml::node* given_name = table.get("name");
-    if (given_name == nullptr && !table.contains("expression")) {
-      throw BadValue(table.empty() ? "name" : std::string(table.cbegin()->first.str()),
-                     fmt::format("the target needs an 'expression', or a 'name' that is {}",
-                                 keys[0].expectation()));
+    if (given_name == nullptr && !table.contains("expression") && !table.contains("file")) {
+      throw BadValue(
+          table.empty() ? "name" : std::string(table.cbegin()->first.str()),
+          fmt::format("the target needs an 'expression', a 'file', or a 'name' that is {}",
+                      keys[0].expectation()));
     }
-    study_.target.set("name", given_name == nullptr ? Value(std::string("expression"))
-                                                    : read_value(keys[0], *given_name));
+    study_.target.set("name",
+                      given_name == nullptr
+                          ? Value(std::string(table.contains("file") ? "file" : "expression"))
+                          : read_value(keys[0], *given_name));
     const TargetKind& kind = find_target_kind(study_.target.text("name"));
     keys.insert(keys.end(), kind.keys.begin(), kind.keys.end());
     for (const auto& [name, node] : table) {
@@ -154,7 +157,12 @@ class StudyReader {
       study_.target.set(key.name, read_value(key, node));
     }
     study_.target = with_fallbacks(study_.target, keys);
-    target_ = make_target(study_.target);
+    if (study_.target.has("file")) {
+      const std::filesystem::path folder = std::filesystem::absolute(file_name_).parent_path();
+      study_.target.set("file", (folder / study_.target.text("file")).string());
+    }
+    target_ = study_.function = make_target(study_.target);
+    study_.target = with_data_of(study_.target, *target_);
     for (const std::string& key : target_->unused_keys()) {
       study_.target.erase(key);
       if (table.contains(key)) study_.notes.push_back(locate(table, key) + ": has no effect here");
@@ -162,7 +170,7 @@ class StudyReader {
   }
 
   void read_sweep(const toml::table& table) {
-    Lists lists{{"dx", default_spacings()}};
+    Lists lists{{"dx", default_spacings(target_->domain())}};
     for (const auto& [name, node] : table) {
       const Key& key = find_key(sweep_keys(), std::string(name.str()));
       if (key.name != "seeds") lists[key.name] = read_values(key, node);
@@ -207,7 +215,7 @@ class StudyReader {
 
   std::string file_name_;
   Study study_;
-  std::unique_ptr<Target> target_;
+  std::shared_ptr<const Target> target_;
   std::unordered_set<std::string> ids_;
   double combinations_ = 0;
   double runs_ = 0;

@@ -26,7 +26,10 @@ std::string line_of(const std::string& key, const Value& value) {
 
 std::string target_table(const Settings& target) {
   std::string text = "[target]\n";
-  for (const auto& [key, value] : target.values()) text += line_of(key, value);
+  text += line_of("name", target.at("name"));
+  for (const Key& key : find_target_kind(target.text("name")).keys) {
+    if (target.has(key.name)) text += line_of(key.name, target.at(key.name));
+  }
   return text;
 }
 

@@ -126,7 +126,31 @@ void check_lm(const Settings& settings, const Domain& domain) {
   }
 }
 
+double default_dt(const Domain& domain) {
+  const int axis = domain.box.dimensions - 1;
+  const double duration = domain.box.width(axis);
+  if (domain.file_nodes > 0)
+    return std::stod(
+        fmt::format("{:.7g}", domain.file_spacing[axis] * (domain.has_levels[axis] ? 1 : 2)));
+  return duration >= 0.1 && duration <= 10 ? 0.01 : duration / 100;
+}
+
+void check_thinning(const Settings& settings, const Domain& domain) {
+  if (sampling_of(settings) != Sampling::kUniform)
+    throw BadValue("sampling", "a file has no values between its nodes, so it can only be thinned");
+  bool holds_some_out = false;
+  for (int axis = 0; axis < domain.box.dimensions; ++axis)
+    holds_some_out |= spacing_of(settings, domain, axis) > 1.1 * domain.file_spacing[axis];
+  if (holds_some_out && settings.real("dx") > 0.99 * domain.finest_dx()) return;
+  throw BadValue(
+      "dx",
+      fmt::format(
+          "{} leaves no nodes to measure on, as the file's are {:.4g} apart; try {:.7g} or more",
+          settings.real("dx"), domain.finest_dx(), 2 * domain.finest_dx()));
+}
+
 void check_grid(const Settings& settings, const Domain& domain) {
+  if (domain.file_nodes > 0) check_thinning(settings, domain);
   if (settings.has("subsample") && sampling_of(settings) != Sampling::kUniform)
     throw BadValue("subsample", "takes a share of the lattice, so 'sampling' must be \"uniform\"");
   for (int axis = 0; axis < domain.box.dimensions; ++axis) {
@@ -152,7 +176,7 @@ const std::vector<Key>& sweep_keys() {
   using enum KeyKind;
   static const std::vector<Key> kKeys{
       {"dx", kReal, std::nullopt, {.lowest = 1e-100}},
-      {"dt", kReal, 0.01, {.lowest = 1e-100}},
+      {"dt", kReal, std::nullopt, {.lowest = 1e-100}},
       {"sampling",
        kChoice,
        "uniform"s,
@@ -188,13 +212,38 @@ const std::vector<Key>& sweep_keys() {
   return kKeys;
 }
 
-std::vector<Value> default_spacings() { return {0x1p-3, 0x1p-4, 0x1p-5, 0x1p-6, 0x1p-7}; }
+std::vector<Value> default_spacings(const Domain& domain) {
+  double width = domain.box.width(0);
+  for (int axis = 1; axis < domain.box.dimensions; ++axis) {
+    if (!domain.is_time(axis)) width = std::min(width, domain.box.width(axis));
+  }
+  std::vector<Value> spacings;
+  if (domain.file_nodes > 0) {
+    // Whole numbers of the file's cells, up to 256 to an axis.
+    const double finest =
+        domain.finest_dx() *
+        std::exp2(std::max(1.0, std::ceil(std::log2(width / domain.finest_dx() / 256))));
+    for (int doublings = 3; doublings >= 0; --doublings) {
+      const double dx = std::stod(fmt::format("{:.7g}", std::ldexp(finest, doublings)));
+      if (doublings == 0 || 4 * dx <= width) spacings.emplace_back(dx);
+    }
+    return spacings;
+  }
+  const int scale = width >= 0.5 && width <= 16 ? 0 : std::ilogb(width) - 1;
+  for (int halvings = 3; halvings <= 7; ++halvings)
+    spacings.emplace_back(std::ldexp(1, scale - halvings));
+  return spacings;
+}
 
 Settings resolve_settings(const Settings& given, const Domain& domain) {
   Settings settings = with_fallbacks(given, sweep_keys());
   settings.erase("seeds");
   resolve_layers(given, settings);
-  if (!domain.has_time) settings.erase("dt");
+  if (domain.has_time) {
+    default_to(settings, "dt", default_dt(domain));
+  } else {
+    settings.erase("dt");
+  }
   if (subsample_of(settings) == 1) settings.erase("subsample");
   if (const long long width = settings.integer("width");
       width * settings.integer("stages") > kMaxWidth) {
@@ -249,9 +298,11 @@ double spacing_of(const Settings& settings, const Domain& domain, int axis) {
 double most_nodes(const Settings& settings, const Domain& domain) {
   double nodes = 1;
   for (int axis = 0; axis < domain.box.dimensions; ++axis) {
-    nodes *= std::ceil(domain.box.width(axis) / spacing_of(settings, domain, axis)) + 2;
+    nodes *= std::ceil(domain.box.width(axis) /
+                       std::max(spacing_of(settings, domain, axis), domain.file_spacing[axis])) +
+             2;
   }
-  return nodes;
+  return domain.file_nodes > 0 ? std::min(nodes, domain.file_nodes) : nodes;
 }
 
 TrainingSettings training_of(const Settings& settings, long long seed, int node_count,

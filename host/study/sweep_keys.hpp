@@ -20,7 +20,7 @@ enum class Phase { kWarmUp, kMain };
 const std::vector<Key>& sweep_keys();
 
 // What a sweep without "dx" goes through.
-std::vector<Value> default_spacings();
+std::vector<Value> default_spacings(const Domain& domain);
 
 // Fills in the defaults, drops keys that have no effect, and checks that the keys fit each other
 // and the domain. Equal experiments then have equal settings. Throws BadValue.

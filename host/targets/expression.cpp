@@ -3,16 +3,17 @@
 
 #include <fmt/format.h>
 
+#include "host/targets/feature_search.hpp"
 #include "host/targets/kinds.hpp"
 
 namespace approxgap {
 namespace {
 
-// For 1, 2 and 3 dimensions. Quadrature finds a feature that one of seven nodes to a piece sees.
-constexpr std::array<int, kMaxInputs> kHalvingsPerAxis{9, 5, 3};
+// For 1, 2 and 3 dimensions, before the search for features.
+constexpr std::array<int, kMaxInputs> kHalvingsPerAxis{7, 5, 3};
 
 // The axes that the formula names are the least it needs.
-Domain domain_of(const Settings& settings) {
+Domain domain_of_formula(const Settings& settings) {
   const Expression any(settings.text("expression"), "xyzt");
   const int in_space = any.uses('z') ? 3 : any.uses('y') ? 2 : 1;
   Domain domain{{.dimensions = in_space + (any.uses('t') ? 1 : 0)}, any.uses('t')};
@@ -40,22 +41,19 @@ Domain domain_of(const Settings& settings) {
   return domain;
 }
 
-std::string axis_names(const Domain& domain) {
-  std::string names;
-  for (int axis = 0; axis < domain.box.dimensions; ++axis) names += domain.axis_name(axis);
-  return names;
-}
-
 class Formula final : public Target {
  public:
   explicit Formula(const Settings& settings)
-      : domain_(blaming("expression", [&] { return domain_of(settings); })),
-        expression_(settings.text("expression"), axis_names(domain_)) {}
+      : domain_(blaming("expression", [&] { return domain_of_formula(settings); })),
+        expression_(settings.text("expression"), domain_.axis_names()),
+        can_jump_(expression_.can_jump()),
+        pieces_(domain_.box.evenly_cut(kHalvingsPerAxis[domain_.box.dimensions - 1])) {}
 
   [[nodiscard]] Domain domain() const override { return domain_; }
 
   void prepare() override {
-    for (const Box& piece : pieces()) {
+    pieces_ = cut_around_features(expression_, domain_.box, pieces_);
+    for (const Box& piece : pieces_) {
       magnitude_ =
           std::max(magnitude_,
                    std::abs(expression_(Point{piece.middle(0), piece.middle(1), piece.middle(2)})));
@@ -66,8 +64,14 @@ class Formula final : public Target {
     expression_.sample(grid, values);
   }
 
-  [[nodiscard]] std::vector<Box> pieces() const override {
-    return domain_.box.evenly_cut(kHalvingsPerAxis[domain_.box.dimensions - 1]);
+  [[nodiscard]] std::vector<Box> pieces() const override { return pieces_; }
+
+  [[nodiscard]] double unseen_jump(const Box& box, std::span<const double> seen) const override {
+    if (!can_jump_) return 0;
+    const Interval bounds = expression_.bounds(box);
+    const auto [lowest, highest] = std::ranges::minmax(seen);
+    const double excess = bounds.excess_over({lowest, highest});
+    return bounds.may_jump && std::isfinite(excess) && excess > 4 * (highest - lowest) ? excess : 0;
   }
 
   [[nodiscard]] double error_bound() const override {
@@ -77,6 +81,8 @@ class Formula final : public Target {
  private:
   Domain domain_;
   Expression expression_;
+  bool can_jump_;
+  std::vector<Box> pieces_;
   double magnitude_ = 0;
 };
 

@@ -1,5 +1,8 @@
 #include "host/targets/target.hpp"
 
+#include <fmt/format.h>
+
+#include "host/data/samples.hpp"
 #include "host/targets/kinds.hpp"
 
 namespace approxgap {
@@ -11,6 +14,49 @@ const std::vector<TargetKind>& kinds() {
 }
 
 }  // namespace
+
+std::string Domain::axis_names() const {
+  std::string names;
+  for (int axis = 0; axis < box.dimensions; ++axis) names += axis_name(axis);
+  return names;
+}
+
+Settings with_data_of(Settings settings, const Target& target) {
+  if (target.samples() == nullptr) return settings;
+  const Domain domain = target.domain();
+  std::vector<double> ends;
+  for (int axis = 0; axis < domain.box.dimensions; ++axis)
+    ends.insert(ends.end(), {domain.box.lower[axis], domain.box.upper[axis]});
+  settings.set("digest", target.samples()->digest());
+  settings.set("domain", ends);
+  settings.set("variables", domain.axis_names());
+  return settings;
+}
+
+bool is_measured_on_nodes(const Settings& target) { return target.has("digest"); }
+
+const char* measured_on(const Settings& target) {
+  return is_measured_on_nodes(target) ? "held_out_nodes" : "domain";
+}
+
+const char* error_name(const Settings& target) {
+  return is_measured_on_nodes(target) ? "held-out error" : "L2 error";
+}
+
+Settings identity_of(const Settings& target) {
+  if (!is_measured_on_nodes(target)) return target;
+  return {{"name", target.at("name")}, {"digest", target.at("digest")}};
+}
+
+Domain domain_of(const Settings& target) {
+  if (!is_measured_on_nodes(target)) return make_target(target)->domain();
+  const auto& ends = std::get<std::vector<double>>(target.at("domain"));
+  Domain domain{{static_cast<int>(ends.size() / 2)}, target.text("variables").ends_with('t')};
+  for (int axis = 0; axis < domain.box.dimensions; ++axis)
+    std::tie(domain.box.lower.at(axis), domain.box.upper.at(axis)) =
+        std::pair(ends[2 * axis], ends[2 * axis + 1]);
+  return domain;
+}
 
 std::vector<double> values_on(const Target& target, const TensorGrid& grid) {
   std::vector<double> values(grid.size());
@@ -41,7 +87,10 @@ std::string describe_target(Settings settings) {
 
 std::unique_ptr<Target> make_target(const Settings& settings) {
   const TargetKind& kind = find_target_kind(settings.text("name"));
-  return kind.make(with_fallbacks(settings, kind.keys));
+  std::unique_ptr<Target> target = kind.make(with_fallbacks(settings, kind.keys));
+  if (is_measured_on_nodes(settings) && with_data_of(settings, *target) != settings)
+    throw BadInput(fmt::format("{} has changed since these runs", settings.text("file")));
+  return target;
 }
 
 }  // namespace approxgap

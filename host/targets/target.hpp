@@ -11,14 +11,29 @@
 
 namespace approxgap {
 
+namespace data {
+struct Samples;
+}
+
 struct Domain {
   Box box;
   bool has_time = false;  // as its last axis
+
+  // Only for a file.
+  double file_nodes = 0;
+  Point file_spacing{};                       // its mean
+  std::array<bool, kMaxInputs> has_levels{};  // or else the nodes are scattered along the axis
+
+  [[nodiscard]] double finest_dx() const {
+    return *std::min_element(file_spacing.begin(),
+                             file_spacing.begin() + box.dimensions - (has_time ? 1 : 0));
+  }
 
   [[nodiscard]] bool is_time(int axis) const { return has_time && axis == box.dimensions - 1; }
   [[nodiscard]] const char* axis_name(int axis) const {
     return is_time(axis) ? "t" : std::array{"x", "y", "z"}[axis];
   }
+  [[nodiscard]] std::string axis_names() const;  // "xt"
 };
 
 // Construction only checks the settings, and throws BadValue; costly work waits for `prepare`.
@@ -41,6 +56,15 @@ class Target {
 
   // Boxes that tile the domain, with no jump inside and no feature that seven nodes miss.
   [[nodiscard]] virtual std::vector<Box> pieces() const = 0;
+
+  // How high a jump could be that the values `seen` in a box do not show.
+  [[nodiscard]] virtual double unseen_jump(const Box& /*box*/,
+                                           std::span<const double> /*seen*/) const {
+    return 0;
+  }
+
+  // If it has these, it has no other values, and no pieces.
+  [[nodiscard]] virtual const data::Samples* samples() const { return nullptr; }
 
   // How far `sample` may be from the exact function.
   [[nodiscard]] virtual double error_bound() const { return 0; }
@@ -69,6 +93,20 @@ const TargetKind& find_target_kind(const std::string& name);
 
 // "step (jump=0.3)".
 std::string describe_target(Settings settings);
+
+// Adds what identifies a file's data, and what its results need if it is gone.
+Settings with_data_of(Settings settings, const Target& target);
+
+// What decides whether two targets are the same: of a file, its data and not its path or format.
+Settings identity_of(const Settings& target);
+
+// Without reading a file.
+Domain domain_of(const Settings& target);
+
+// A file's errors are from nodes held out, and no integrals.
+bool is_measured_on_nodes(const Settings& target);
+const char* measured_on(const Settings& target);  // "domain", or "held_out_nodes"
+const char* error_name(const Settings& target);   // "L2 error", or "held-out error"
 
 // `settings` holds "name" and any of that kind's keys.
 std::unique_ptr<Target> make_target(const Settings& settings);

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "host/numerics/lattice.hpp"
+#include "host/train/thinning.hpp"
 #include "kernels/math/random.hpp"
 
 namespace approxgap {
@@ -58,6 +59,18 @@ void append_random(const Target& target, const Scaling& scaling, const Grid& gri
   }
 }
 
+void append_thinned(const Target& target, const Scaling& scaling, const Grid& grid,
+                    std::vector<double>& rows) {
+  const data::Samples& samples = *target.samples();
+  const std::vector<bool> kept = thin(samples, target.domain(), grid);
+  for (std::size_t node = 0; node < samples.size(); ++node) {
+    if (!kept[node]) continue;
+    for (int axis = 0; axis < samples.dimensions(); ++axis)
+      rows.push_back(scaling.scaled_input(axis, samples.point(node)[axis]));
+    rows.push_back(scaling.scaled_value(samples.values[node]));
+  }
+}
+
 void crowd_to_the_ends(Axes& axes, const Box& box) {
   for (int axis = 0; axis < box.dimensions; ++axis) {
     for (double& x : axes[axis]) {
@@ -67,11 +80,10 @@ void crowd_to_the_ends(Axes& axes, const Box& box) {
   }
 }
 
-// Multiples of the golden ratio spread what is kept more evenly than a random draw would.
 void keep_share(std::vector<double>& rows, int row_length, double share) {
   auto kept = rows.begin();
   for (std::size_t row = 0; row * row_length < rows.size(); ++row) {
-    if (std::fmod(static_cast<double>(row) * std::numbers::phi, 1.0) >= share) continue;
+    if (!is_in_even_share(row, share)) continue;
     for (int k = 0; k < row_length; ++k) *kept++ = rows[row * row_length + k];
   }
   rows.erase(kept, rows.end());
@@ -80,11 +92,12 @@ void keep_share(std::vector<double>& rows, int row_length, double share) {
 std::vector<double> rows_of(const Target& target, Grid grid, const Scaling& scaling) {
   const Domain domain = target.domain();
   std::vector<double> rows;
-  rows.reserve(static_cast<std::size_t>(domain.box.dimensions + 1) * grid.node_count(domain));
   if (grid.sampling == Sampling::kAdaptive) {
     for (double& spacing : grid.spacing) spacing *= std::pow(2, 1.0 / domain.box.dimensions);
   }
-  if (grid.sampling == Sampling::kRandom) {
+  if (target.samples() != nullptr) {
+    append_thinned(target, scaling, grid, rows);
+  } else if (grid.sampling == Sampling::kRandom) {
     append_random(target, scaling, grid, rows);
   } else if (grid.sampling == Sampling::kStaggered || grid.sampling == Sampling::kAdaptive) {
     append_staggered(target, scaling, grid, rows);
@@ -92,8 +105,8 @@ std::vector<double> rows_of(const Target& target, Grid grid, const Scaling& scal
     Axes axes = lattice_of(grid, domain);
     if (grid.sampling == Sampling::kChebyshev) crowd_to_the_ends(axes, domain.box);
     append_rows(target, scaling, TensorGrid{{axes[0], axes[1], axes[2]}}, rows);
-    if (grid.subsample < 1) keep_share(rows, domain.box.dimensions + 1, grid.subsample);
   }
+  if (grid.subsample < 1) keep_share(rows, domain.box.dimensions + 1, grid.subsample);
   return rows;
 }
 

@@ -9,7 +9,7 @@ const CONFIG = {
 const viewOf = (specification, options) => new vega.view.View(vega.parser.parse({ padding: 5, ...specification }, CONFIG), options);
 
 function extent(values) {
-  return values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
+  return values.filter((v) => v !== null).reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 }
 
 // 1, 2 and 5 in each decade where there is room, and always at least two ticks.
@@ -78,7 +78,7 @@ function xyChart({ title, x, y, layers, colours, legendTitle, width = 430, heigh
 // One outline for each shade, made of runs of cells, is far smaller than a rectangle for each cell.
 function shadesOf({ columns, rows }, values, [low, high], width, height) {
   const SHADES = 64;
-  const shade = (index) => Math.round((SHADES * (values[index] - low)) / (high - low || 1));
+  const shade = (index) => (values[index] === null ? null : Math.round((SHADES * (values[index] - low)) / (high - low || 1)));
   const paths = new Map();
   const at = (count, total, length) => Math.round((count * length) / total);
   for (let row = 0; row < rows; ++row) {
@@ -91,6 +91,7 @@ function shadesOf({ columns, rows }, values, [low, high], width, height) {
       first = end;
     }
   }
+  paths.delete(null);
   return [...paths].map(([own, path]) => ({ value: low + (own * (high - low)) / SHADES, path }));
 }
 

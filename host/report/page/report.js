@@ -2,7 +2,9 @@
 const PALETTE = vega.scale.scheme("tableau10");
 const FLOOR = "0.408 √dx, the sampling floor of a unit jump";
 const DX_AXIS = { title: "dx", log: true, ticksAtData: true };
-const ERROR_AXIS = { title: "L2 error", log: true };
+const HELD_OUT = data.measured_on === "held_out_nodes";
+const ERROR = HELD_OUT ? "held-out error" : "L2 error";
+const ERROR_AXIS = { title: ERROR, log: true };
 const VERDICTS = ["fitted", "spiked", "stalled", "diverged"];
 const BASELINES = ["linear", "spline", "chebyshev", "fourier"];
 const minima = data.minimum_attainable_error;
@@ -58,11 +60,12 @@ function describeSlope(slope) {
 }
 
 function heading() {
-  const name = data.target.expression ?? data.target.name;
+  const name = data.target.expression ?? data.target.file?.split("/").at(-1) ?? data.target.name;
   document.title = `approxgap: ${name}`;
-  add(document.body, "h1", `Attainable L2 error: ${name}`);
+  add(document.body, "h1", `Attainable ${ERROR}: ${name}`);
   add(document.body, "p", data.target_text, "quiet");
   const warn = (text) => add(document.body, "p", text, "warning");
+  if (HELD_OUT) warn("Every error is on the file's nodes that a run did not train on. It is no true L2 error: nothing is known between the nodes.");
   if (data.missing_runs) warn(`Incomplete: ${data.missing_runs} runs are missing. summary.json lists them.`);
   if (data.damaged_parts.length) warn(`Damaged, and left out: ${data.damaged_parts.join(", ")}`);
   if (data.origins.length > 1) warn("These results mix builds or devices; see the foot of the page.");
@@ -90,7 +93,7 @@ function errorAgainstDx() {
     { series: label, x: grid.dx, y: grid.attainable_error, hollow: !grid.grid_limited, tooltip: error(grid.attainable_error), grid })));
   const bands = rows.map((row) => ({ ...row, y: row.grid.percentile_10, y2: row.grid.percentile_90 }));
   plot(plots(element), {
-    width: 620, height: 400, x: DX_AXIS, y: { ...ERROR_AXIS, title: "attainable L2 error" },
+    width: 620, height: 400, x: DX_AXIS, y: { ...ERROR_AXIS, title: `attainable ${ERROR}` },
     colours: new Map([...shown.map(({ label }, index) => [label, PALETTE[index]]), [FLOOR, INK]]),
     layers: [{ style: "band", rows: bands }, floorLayer(minima), { style: "line", rows }, { style: "dots", rows }],
   });
@@ -166,18 +169,19 @@ function oneConfiguration() {
 
 function bestFit({ line, map, ...run }) {
   const element = section("The best fit",
-    `Run ${run.run_id}: ${run.shape} at dx = ${spacing(run.dx)}, with L2 error ${error(run.l2_error)} and ` +
+    `Run ${run.run_id}: ${run.shape} at dx = ${spacing(run.dx)}, with ${ERROR} ${error(run.l2_error)} and ` +
     `largest error ${error(run.max_error)}. The residual is the network minus the target.`);
   const at = (positions) => (positions.length ? ` at ${positions.join(", ")}` : "");
   if (map) {
     const row = plots(element);
     const domain = extent([...map.target, ...map.network]);
-    const largest = extent(map.residual.map(Math.abs))[1];
+    const largest = extent(map.residual.map((value) => Math.abs(value ?? 0)))[1];
     const shade = (look) => draw(row, heatMap(map, look));
     shade({ title: `Target${at(map.at)}`, values: map.target, domain, scheme: "viridis" });
     shade({ title: "Network", values: map.network, domain, scheme: "viridis" });
     shade({ title: "Residual", values: map.residual, domain: [-largest, largest], scheme: "blueorange" });
   }
+  if (!line) return;
   const row = plots(element);
   const curve = (series) => line.x.map((x, index) => ({ series, x, y: line[series][index] }));
   const colours = new Map([["target", INK], ["network", PALETTE[1]], ["residual", PALETTE[2]]]);

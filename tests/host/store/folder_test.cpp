@@ -120,7 +120,8 @@ TEST_F(Folder, OtherTargetsAndOtherPeoplesFilesAreRefused) {
   write_step_study("dx = 0.5\nsteps = 3\nseeds = 1");
   fs::create_directory(scratch / "theirs");
   scratch.write("theirs/runs.csv", "precious");
-  EXPECT_THAT(expect_status(2, "run s.toml --out theirs"), HasSubstr("not written by approxgap"));
+  EXPECT_THAT(expect_status(2, "run s.toml --out theirs"),
+              HasSubstr("not written by this command"));
   EXPECT_EQ(contents_of(scratch / "theirs/runs.csv"), "precious");
 
   run("--out o");

@@ -162,7 +162,9 @@ TEST(StudyFile, WrittenSettingsReadBackToTheSameRuns) {
 
 TEST(StudyFile, TheShippedStudiesAreValid) {
   int count = 0;
-  for (const auto& file : std::filesystem::directory_iterator(project_file("data/studies"))) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(project_file("data/studies"))) {
+    if (file.is_directory()) continue;
     EXPECT_THAT(read_study(file.path()).notes, ElementsAre()) << file.path();
     ++count;
   }

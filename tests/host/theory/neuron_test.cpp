@@ -63,10 +63,9 @@ TEST(Neuron, TheStallsHaveTheKnownSlopes) {
   for (int k = 0; k < 24; ++k) {
     const NeuronArithmetic arithmetic{static_cast<Underflow>(k / 4),
                                       format_of(std::array{"bf16", "fp16", "fp32", "fp64"}[k % 4])};
-    const paper::Curve errors =
-        paper::curve_of("", paper::even_ratios(0x1p-4, 0x1p-12, 5), [&](double dx) {
-          return neuron_error(stall_weight(arithmetic, static_cast<int>(1 / dx)));
-        });
+    const Curve errors = curve_of("", even_ratios(0x1p-4, 0x1p-12, 5), [&](double dx) {
+      return neuron_error(stall_weight(arithmetic, static_cast<int>(1 / dx)));
+    });
     EXPECT_NEAR(paper::log_slope(errors).value, slopes[k / 4][k % 4], 0.005) << k;
   }
 }

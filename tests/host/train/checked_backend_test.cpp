@@ -20,7 +20,7 @@ constexpr const char* kStudy = R"(
 target = {name = "ackley"}
 [[sweep]]
 dx = [0.5, 0.2]
-layers = [[4, 4], [17]]
+layers = [[4, 4], [17, 3]]
 optimizer = ["sgd", "adam"]
 learning_rate = [1e-3, 1e-2]
 precision = "fp64"
@@ -123,7 +123,7 @@ TEST(SelfCheckOfFaults, CatchesARaceAndTf32) {
       ThrowsMessage<std::runtime_error>(HasSubstr("fused kernel")));
   EXPECT_THAT(
       [&] {
-        trial({2, {32}}, {.product_error = 0x1p-11});
+        trial({2, {32, 5}}, {.product_error = 0x1p-11});
       },
       ThrowsMessage<std::runtime_error>(HasSubstr("cublas kernel")));
 }

@@ -1,4 +1,4 @@
-// A plot of the paper's page: curves, or a map of a function of two variables.
+// A plot that is drawn without a browser: curves, or a map of a function of two variables.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,7 @@
 
 #include "host/numerics/box.hpp"
 
-namespace approxgap::paper {
+namespace approxgap {
 
 struct Axis {
   const char* title;
@@ -37,9 +37,10 @@ std::vector<double> even_ratios(double first, double last, int count);
 
 struct Map {
   Box box;
-  int side = 0;  // in cells
-  std::vector<double> values = {};
-  std::string scheme = {};  // of Vega's
+  int columns = 0;
+  int rows = 0;
+  std::vector<double> values = {};  // NaN where there is none
+  std::string scheme = {};          // of Vega's
 };
 
 Map map_of(const Box& box, int side,
@@ -62,4 +63,4 @@ std::string as_csv(const Figure& figure);
 
 std::vector<std::string> as_svg(std::span<const Figure> figures);
 
-}  // namespace approxgap::paper
+}  // namespace approxgap

@@ -1,4 +1,4 @@
-#include "host/paper/figure.hpp"
+#include "host/report/figure.hpp"
 
 #include <fmt/format.h>
 
@@ -9,13 +9,13 @@
 #include "host/report/page_parts.hpp"
 #include "host/store/json_values.hpp"
 
-namespace approxgap::paper {
+namespace approxgap {
 namespace {
 
 template <class Use>
 auto with_centres(const Map& map, const Use& use) {
-  const std::vector<double> xs = map.box.cell_centres(0, map.side);
-  const std::vector<double> ys = map.box.cell_centres(1, map.side);
+  const std::vector<double> xs = map.box.cell_centres(0, map.columns);
+  const std::vector<double> ys = map.box.cell_centres(1, map.rows);
   return use(TensorGrid{{xs, ys}});
 }
 
@@ -33,9 +33,9 @@ Json as_json(const Figure& figure) {
          {"style", std::array{"dots", "line", "reference"}[static_cast<int>(curve.style)]},
          {"points", points}});
   }
-  if (const Map& map = figure.map; map.side > 0) {
-    json["map"] = {{"columns", map.side},
-                   {"rows", map.side},
+  if (const Map& map = figure.map; map.rows > 0) {
+    json["map"] = {{"columns", map.columns},
+                   {"rows", map.rows},
                    {"x", {map.box.lower[0], map.box.upper[0]}},
                    {"y", {map.box.lower[1], map.box.upper[1]}},
                    {"values", map.values},
@@ -68,7 +68,7 @@ std::vector<double> even_ratios(double first, double last, int count) {
 Map map_of(const Box& box, int side,
            const std::function<std::vector<double>(const TensorGrid&)>& function,
            std::string scheme) {
-  Map map{box, side, {}, std::move(scheme)};
+  Map map{box, side, side, {}, std::move(scheme)};
   map.values = with_centres(map, function);
   return map;
 }
@@ -84,7 +84,7 @@ std::vector<double> span_of(const Figure& figure) {
 std::string as_csv(const Figure& figure) {
   std::ostringstream text;
   const auto cell = [](std::string_view words) { return std::quoted(words, '"', '"'); };
-  if (figure.map.side > 0) {
+  if (figure.map.rows > 0) {
     text << cell(figure.x.title) << ',' << cell(figure.y.title) << ",value\n";
     with_centres(figure.map, [&](const TensorGrid& grid) {
       grid.for_each([&](std::size_t index, const Point& point) {
@@ -108,4 +108,4 @@ std::vector<std::string> as_svg(std::span<const Figure> figures) {
       "const figures = " + all.dump() + ";\n" + with_plotting_library("figures.js"), "drawn()"));
 }
 
-}  // namespace approxgap::paper
+}  // namespace approxgap

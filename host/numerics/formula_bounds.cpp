@@ -1,0 +1,121 @@
+#include "host/numerics/formula_bounds.hpp"
+
+#include <fmt/format.h>
+#include <muParser.h>
+
+#include "host/common/bad_input.hpp"
+
+namespace approxgap {
+namespace {
+
+const FormulaFunction& function_called(const mu::SToken& token) {
+  return *std::ranges::find(
+      formula_functions(), token.Fun.cb._pRawFun, [](const FormulaFunction& each) {
+        return each.of_one != nullptr ? reinterpret_cast<mu::erased_fun_type>(each.of_one)
+                                      : reinterpret_cast<mu::erased_fun_type>(each.of_many);
+      });
+}
+
+bool is_ordering(int command) {
+  return command == mu::cmLT || command == mu::cmLE || command == mu::cmGT || command == mu::cmGE;
+}
+
+Interval combine(int command, const Interval& a, const Interval& b) {
+  const bool surely_equal = a.is_point() && b.is_point() && a.low == b.low;
+  switch (command) {
+    case mu::cmADD:
+      return a + b;
+    case mu::cmSUB:
+      return a - b;
+    case mu::cmMUL:
+      return a * b;
+    case mu::cmDIV:
+      return a / b;
+    case mu::cmPOW:
+      return power(a, b);
+    case mu::cmLT:
+      return Interval::truth(a.high < b.low, a.low < b.high);
+    case mu::cmLE:
+      return Interval::truth(a.high <= b.low, a.low <= b.high);
+    case mu::cmGT:
+      return combine(mu::cmLT, b, a);
+    case mu::cmGE:
+      return combine(mu::cmLE, b, a);
+    // Smooth values are equal on a set of no size, which no integral sees.
+    case mu::cmEQ:
+      return Interval::truth(surely_equal,
+                             surely_equal || ((a.may_jump || b.may_jump) && (a - b).contains(0)));
+    case mu::cmNEQ:
+      return Interval{1, 1} - combine(mu::cmEQ, a, b);
+    case mu::cmLAND:
+      return Interval::truth(!a.contains(0) && !b.contains(0), !a.is_zero() && !b.is_zero());
+    default:
+      return Interval::truth(!a.contains(0) || !b.contains(0), !a.is_zero() || !b.is_zero());
+  }
+}
+
+}  // namespace
+
+FormulaBounds::FormulaBounds(const mu::ParserByteCode& code, const double* variables) {
+  std::vector<int> makers;  // of the values on the stack
+  for (const mu::SToken* token = code.GetBase(); token->Cmd != mu::cmEND; ++token) {
+    Step step{token->Cmd};
+    if (token->Cmd == mu::cmIF || token->Cmd == mu::cmELSE) continue;
+    if (token->Cmd == mu::cmVAL) {
+      step.constant = token->Val.data2;
+    } else if (token->Cmd >= mu::cmVAR && token->Cmd <= mu::cmVARMUL) {
+      const bool is_scaled = token->Cmd == mu::cmVARMUL;
+      step = {token->Cmd, 0, static_cast<int>(token->Val.ptr - variables),
+              is_scaled ? token->Val.data : 1, is_scaled ? token->Val.data2 : 0};
+    } else if (token->Cmd == mu::cmENDIF) {
+      step = {mu::cmFUNC, 3};
+      step.function = &*std::ranges::find(formula_functions(), std::string_view("where"),
+                                          &FormulaFunction::name);
+    } else if (token->Cmd == mu::cmFUNC) {
+      step.operands = std::abs(token->Fun.argc);
+      step.function = &function_called(*token);
+      if (step.function->arguments != kAnyNumber && step.function->arguments != step.operands)
+        throw BadInput(fmt::format("{} takes {} arguments, not {}", step.function->name,
+                                   step.function->arguments, step.operands));
+    } else {
+      step.operands = 2;
+    }
+    if (is_ordering(step.command) && is_ordering(makers[makers.size() - 2]))
+      throw BadInput("comparisons cannot be chained; write a < x && x < b");
+    makers.resize(makers.size() - step.operands);
+    makers.push_back(step.command);
+    steps_.push_back(step);
+    const std::array<Interval, 3> anything{};
+    can_jump_ = can_jump_ || (step.operands > 0 && step.operands <= 2 &&
+                              apply(step, {}, std::span(anything).first(step.operands)).may_jump);
+  }
+}
+
+Interval FormulaBounds::apply(const Step& step, const Box& box,
+                              std::span<const Interval> operands) {
+  if (step.function != nullptr) return step.function->bounds(*step.function, operands);
+  if (step.operands == 2) return combine(step.command, operands[0], operands[1]);
+  if (step.axis < 0) return {step.constant, step.constant};
+  const Interval x = Interval::around({box.inside(step.axis, 0), box.inside(step.axis, 1)});
+  if (step.command == mu::cmVAR || step.command == mu::cmVARMUL)
+    return Interval::around(
+        {x.low * step.scale + step.constant, x.high * step.scale + step.constant});
+  const double exponent = 2 + step.command - mu::cmVARPOW2;
+  return power(x, {exponent, exponent});
+}
+
+Interval FormulaBounds::over(const Box& box) const {
+  thread_local std::vector<Interval> stack;
+  stack.clear();
+  for (const Step& step : steps_) {
+    const std::span<const Interval> operands = std::span(stack).last(step.operands);
+    Interval result = apply(step, box, operands);
+    result.may_jump = !result.is_point() &&
+                      (result.may_jump || std::ranges::any_of(operands, &Interval::may_jump));
+    stack.resize(stack.size() - step.operands);
+    stack.push_back(result);
+  }
+  return stack.back();
+}
+
+}  // namespace approxgap

@@ -1,0 +1,42 @@
+// Runs muparser's code for a formula on intervals.
+#pragma once
+
+#include <vector>
+
+#include "host/numerics/box.hpp"
+#include "host/numerics/formula_functions.hpp"
+
+namespace mu {
+class ParserByteCode;
+}
+
+namespace approxgap {
+
+class FormulaBounds {
+ public:
+  // `variables` is where the code finds the first. Throws BadInput for a call with the wrong number
+  // of arguments, and for a chain such as 0 < x < 1, which would compare the first result with 1.
+  FormulaBounds(const mu::ParserByteCode& code, const double* variables);
+
+  [[nodiscard]] bool can_jump() const { return can_jump_; }
+
+  // Within the box's faces.
+  [[nodiscard]] Interval over(const Box& box) const;
+
+ private:
+  struct Step {
+    int command;
+    int operands = 0;
+    int axis = -1;
+    double scale = 0;  // of the variable
+    double constant = 0;
+    const FormulaFunction* function = nullptr;
+  };
+
+  static Interval apply(const Step& step, const Box& box, std::span<const Interval> operands);
+
+  std::vector<Step> steps_;
+  bool can_jump_ = false;
+};
+
+}  // namespace approxgap

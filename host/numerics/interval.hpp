@@ -1,0 +1,69 @@
+// Bounds on what a formula can give over a box. They ignore rounding, and may be far too wide.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace approxgap {
+
+struct Interval {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  bool may_jump = false;  // a comparison, or the like, goes both ways
+
+  // Of ends in any order. With a NaN among them nothing is known.
+  static Interval around(std::initializer_list<double> ends) {
+    if (std::ranges::any_of(ends, [](double end) { return std::isnan(end); })) return {};
+    return {std::min(ends), std::max(ends)};
+  }
+
+  // A comparison's result.
+  static Interval truth(bool surely, bool possibly) {
+    return {surely ? 1.0 : 0.0, possibly ? 1.0 : 0.0, surely != possibly};
+  }
+
+  [[nodiscard]] bool contains(double value) const { return low <= value && value <= high; }
+  [[nodiscard]] bool is_point() const { return low == high; }
+  [[nodiscard]] bool is_zero() const { return low == 0 && high == 0; }
+  [[nodiscard]] double width() const { return high - low; }
+
+  // How far it reaches past another.
+  [[nodiscard]] double excess_over(const Interval& other) const {
+    return std::max({other.low - low, high - other.high, 0.0});
+  }
+};
+
+inline Interval hull(const Interval& a, const Interval& b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+inline Interval operator-(const Interval& a) { return {-a.high, -a.low}; }
+inline Interval operator+(const Interval& a, const Interval& b) {
+  return Interval::around({a.low + b.low, a.high + b.high});
+}
+inline Interval operator-(const Interval& a, const Interval& b) { return a + -b; }
+
+inline Interval operator*(const Interval& a, const Interval& b) {
+  if (a.is_zero() || b.is_zero()) return {0, 0};
+  return Interval::around({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+}
+
+inline Interval operator/(const Interval& a, const Interval& b) {
+  return b.contains(0) ? Interval{} : a * Interval{1 / b.high, 1 / b.low};
+}
+
+inline Interval size_of(const Interval& a) {
+  const Interval ends = Interval::around({std::abs(a.low), std::abs(a.high)});
+  return {a.contains(0) ? 0 : ends.low, ends.high};
+}
+
+inline Interval power(Interval base, const Interval& exponent) {
+  const bool is_whole = exponent.is_point() && exponent.low == std::round(exponent.low);
+  if (is_whole && exponent.low < 0) return Interval{1, 1} / power(base, -exponent);
+  if (is_whole && std::fmod(exponent.low, 2) == 0) base = size_of(base);
+  if (!is_whole) base.low = std::max(base.low, 0.0);
+  return Interval::around({std::pow(base.low, exponent.low), std::pow(base.low, exponent.high),
+                           std::pow(base.high, exponent.low), std::pow(base.high, exponent.high)});
+}
+
+}  // namespace approxgap

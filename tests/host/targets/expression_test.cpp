@@ -1,0 +1,135 @@
+// Formulas with features that no fixed set of nodes would see.
+#include "host/numerics/expression.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <numbers>
+#include <random>
+
+#include "host/measure/meter.hpp"
+#include "host/numerics/formula_functions.hpp"
+#include "host/theory/neuron.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
+
+namespace approxgap::testing {
+namespace {
+
+using std::numbers::pi;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+// The error of the zero network, at the tolerance that any network gets.
+Measurement size_of_formula(const std::string& text) {
+  const auto target = make_target({{"name", std::string("expression")}, {"expression", text}});
+  target->prepare();
+  Network zero{{target->domain().box.dimensions, {1}}, {}};
+  zero.parameters.resize(zero.shape.parameter_count());
+  return Meter(*target).measure(*make_cpu_backend(), {&zero, 1})[0];
+}
+
+TEST(Formula, NarrowFeaturesAreFoundWithoutBeingDeclared) {
+  const std::vector<std::tuple<const char*, double, double>> cases{
+      {"abs(x - 0.3123) < 1e-7", 2e-7, 1e-6},
+      {"x + (x > 0.3123 && x < 0.31231)", 2.0 / 3 + 1e-5 * (1 + 2 * 0.312305), 4e-7},
+      {"heaviside(x - 0.7) - heaviside(x - 0.700001)", 1e-6, 1e-6},
+      {"where(mod(x, 0.3) < 1e-5, 2, 0)", 7 * 4e-5, 1e-6},
+      {"exp(-((x - 0.3123) / 1e-6)^2)", 1e-6 * std::sqrt(pi / 2), 1e-6},
+      {"max(0, 1 - abs(x + 0.4321) * 1e5)", 2e-5 / 3, 1e-6},
+      {"x^2 + y^2 < 0.25", pi / 4, 5e-3},
+      {"(x - 0.3123)^2 + (y + 0.4321)^2 < 1e-8 ? 3 : 0", 9e-8 * pi, 5e-3},
+      {"abs(y - 0.5*x - 0.1) < 1e-4", 4e-4, 1e-2},
+      {"exp(-1e8 * ((x - 0.3123)^2 + (y - 0.1)^2))", pi / 2e8, 5e-3},
+      {"hypot(hypot(x - 0.31, y - 0.17), z + 0.43) < 1e-3", 4e-9 * pi / 3, 2e-2}};
+  for (const auto& [text, square, tolerance] : cases) {
+    const Measurement found = size_of_formula(text);
+    EXPECT_NEAR(found.l2_error / std::sqrt(square), 1, tolerance) << text;
+    EXPECT_LE(std::abs(found.l2_error - std::sqrt(square)),
+              found.uncertainty + 1e-9 * found.l2_error)
+        << text;
+  }
+}
+
+TEST(Formula, AStepAgreesWithTheNeuronsClosedForm) {
+  const auto target =
+      make_target({{"name", std::string("expression")}, {"expression", std::string("x >= 0")}});
+  target->prepare();
+  const Network neuron = theory::neuron_network(1e4);
+  EXPECT_NEAR(Meter(*target).measure(*make_cpu_backend(), {&neuron, 1})[0].l2_error /
+                  theory::neuron_error(1e4),
+              1, 2e-7);
+}
+
+std::vector<std::string> formulas_with_every_operation() {
+  std::vector<std::string> texts{"x*y - x/y",
+                                 "x^2 - 2*x^3 + y^4",
+                                 "x^-2",
+                                 "abs(x)^y",
+                                 "3 - 2*x",
+                                 "-x^5",
+                                 "x < y || x >= 1",
+                                 "x <= y && y > 0",
+                                 "floor(x) == 0",
+                                 "sign(x) != sign(y)",
+                                 "x > 0 ? (y > 0 ? x : y) : 1"};
+  for (const FormulaFunction& function : formula_functions()) {
+    const char* const arguments = function.arguments == 1   ? "x"
+                                  : function.arguments == 3 ? "x > 0, x, y"
+                                                            : "x, y";
+    texts.push_back(fmt::format("{}({})", function.name, arguments));
+  }
+  return texts;
+}
+
+TEST(Formula, BoundsHoldEveryValue) {
+  std::mt19937 generator(9);
+  std::uniform_real_distribution<double> uniform(0, 1);
+  for (const std::string& text : formulas_with_every_operation()) {
+    const Expression formula(text, "xy");
+    int checked = 0;
+    for (int trial = 0; trial < 400; ++trial) {
+      Box box{2, {6 * uniform(generator) - 3, 6 * uniform(generator) - 3}};
+      for (const int axis : {0, 1})
+        box.upper[axis] = box.lower[axis] + 4 * std::pow(uniform(generator), 3);
+      const Interval bounds = formula.bounds(box);
+      try {
+        const double value =
+            formula(Point{box.inside(0, uniform(generator)), box.inside(1, uniform(generator))});
+        ASSERT_TRUE(bounds.low - 1e-12 <= value && value <= bounds.high + 1e-12)
+            << text << " " << trial;
+        ++checked;
+      } catch (const BadInput& outside_its_domain) {
+        EXPECT_THAT(outside_its_domain.what(), HasSubstr("not finite"));
+      }
+    }
+    EXPECT_GT(checked, 50) << text;
+  }
+}
+
+TEST(Formula, OperatorsBindAsInMathematics) {
+  for (const auto& [text, value] : {std::pair{"-x^2", -9.0},
+                                    {"2^x^2", 512.0},
+                                    {"2**-x", 0.125},
+                                    {"log(e)", 1.0},
+                                    {"mod(-x, 2)", 1.0},
+                                    {"1 + 2 < x + 1", 1.0}})
+    EXPECT_DOUBLE_EQ(Expression(text)(3), value) << text;
+}
+
+TEST(Formula, MistakesAreShownWhereTheyAre) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"2*sinn(x)", "Did you mean sin?\n    2*sinn(x)\n      ^"},
+      {"0 < x < 1", "cannot be chained"},
+      {"pow(x)", "pow takes 2 arguments"},
+      {"where(1, 2)", "where takes 3"},
+      {"sin(x", "Missing parenthesis"},
+      {std::string(10001, '1'), "10000 characters"}};
+  for (const auto& each : cases)
+    EXPECT_THAT([&] { Expression formula(each.first); },
+                ThrowsMessage<BadInput>(HasSubstr(each.second)))
+        << each.first;
+  EXPECT_EQ(Expression(std::string(4000, '(') + "x" + std::string(4000, ')'))(2), 2);
+}
+
+}  // namespace
+}  // namespace approxgap::testing
