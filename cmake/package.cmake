@@ -13,13 +13,12 @@ install(DIRECTORY tests/fixtures DESTINATION share/approxgap/tests)
 install(DIRECTORY benchmarks/peers DESTINATION share/approxgap/benchmarks PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION share/approxgap)
 
-# The notices of what is bundled or compiled in, as Debian records them.
-foreach(package libbenchmark-dev libboost-context1.74-dev libbz2-1.0 libcli11-dev libcsv-dev libeigen3-dev
-                libfftw3-dev libfmt-dev libgtest-dev libhwy-dev libjs-vega libmozjs-102-0 libmuparser-dev
-                librandom123-dev libssl3 libtbb-dev libtomlplusplus-dev libxxhash-dev libzip-dev
-                nlohmann-json3-dev zlib1g)
+# The notices of what is compiled in, and then of what is bundled, as Debian records them.
+foreach(package libboost1.74-dev libcli11-dev libeigen3-dev libgtest-dev libhwy-dev libjs-vega librandom123-dev
+                nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/approxgap/licences RENAME ${package} OPTIONAL)
 endforeach()
+install(SCRIPT cmake/install_notices.cmake)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)

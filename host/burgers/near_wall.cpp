@@ -99,6 +99,7 @@ class WallIntegral {
     const double strength = -2 * robin_ * spread_ / std::numbers::inv_sqrtpi;
     // Where the wall feeds the flow, its term can outweigh the direct one by any amount.
     const double fed = image + (z < 0 ? z * z : 0);
+    if (fed < -kNegligibleExponent - kResolvedExponent) return {direct, 1, 1};
     const double shift = std::max(fed, 0.0);
     const double unit = std::exp(-shift);
     return {direct + shift, -unit * std::expm1(image),

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "host/common/bad_input.hpp"
 #include "host/common/files.hpp"
+#include "host/common/text.hpp"
 #include "host/data/delimited_text.hpp"
 #include "host/data/names.hpp"
 #include "host/data/text_layout.hpp"
@@ -43,8 +45,9 @@ struct Table {
       column.values.push_back(*value);
       return;
     }
-    const std::string name =
-        column.name.empty() ? fmt::format("column {}", index + 1) : column.name;
+    const std::string name = column.name.empty() || parse_number(column.name)
+                                 ? fmt::format("column {}", index + 1)
+                                 : column.name;
     column = {column.name,
               {},
               row.line,
@@ -53,11 +56,20 @@ struct Table {
   }
 };
 
+bool is_row_of_units(const TextRow& row) {
+  return std::ranges::none_of(row.cells, [](std::string_view cell) {
+    const std::string word = lower_case(cell);
+    return word.find_first_of("#.0123456789") == 0 || parse_number(cell) || word == "n/a" ||
+           word == "na";
+  });
+}
+
 Table read_table(std::string_view text, const TextLayout& layout) {
   Table table;
   for (const std::string& name : layout.names) table.columns.push_back({name});
   const auto open_quote = for_each_row(text, layout.separator, [&](const TextRow& row) {
     if (row.line < layout.first_line || is_comment(row)) return true;
+    if (row.line == layout.first_line && !layout.names.empty() && is_row_of_units(row)) return true;
     if (table.columns.empty()) table.columns.resize(row.cells.size());
     if (row.cells.size() > table.columns.size()) {
       fail_at(row.line,
@@ -95,12 +107,19 @@ std::pair<std::string, std::string> names_from_corner(const std::string& corner)
 }
 
 // Columns whose headers hold a coordinate are stacked, and the others repeat beside them.
-void make_long(Table& table) {
+void make_long(Table& table, std::size_t header_line) {
+  // A spoilt heading would drop its column without a word.
+  const auto refuse_heading = [&](const Column& column) {
+    fail_at(header_line,
+            fmt::format("the heading \"{:.40}\" must be a finite number, or name a coordinate",
+                        column.name));
+  };
   std::vector<Column> repeated;
   std::map<std::string, std::vector<std::pair<double, const Column*>>> stacked;
   bool has_bare_numbers = false;
   for (const Column& column : table.columns) {
     const std::optional<double> number = parse_number(column.name);
+    if (number && !std::isfinite(*number)) refuse_heading(column);
     const std::optional<TimeColumn> level =
         number ? TimeColumn{"u", *number} : as_time_column(column.name);
     has_bare_numbers |= number.has_value();
@@ -111,6 +130,11 @@ void make_long(Table& table) {
     if (!parse_number(column.name) && !as_time_column(column.name)) repeated.push_back(column);
   }
   Column across{"t"};
+  for (std::size_t k = 1; k < repeated.size(); ++k) {
+    if (!usual_role(repeated[k].name) &&
+        (has_bare_numbers || repeated[k].name.find('@') != std::string::npos))
+      refuse_heading(repeated[k]);
+  }
   if (has_bare_numbers && repeated.size() == 1)
     std::tie(repeated[0].name, across.name) = names_from_corner(repeated[0].name);
 
@@ -142,8 +166,9 @@ std::vector<Array> parse_table(std::string_view text) {
     throw BadInput(
         "this is not UTF-8 text, nor a NumPy, MATLAB 5 or 7.3, or HDF5 file; save text as CSV "
         "UTF-8");
-  const auto table = std::make_shared<Table>(read_table(text, find_layout(text)));
-  make_long(*table);
+  const TextLayout layout = find_layout(text);
+  const auto table = std::make_shared<Table>(read_table(text, layout));
+  make_long(*table, layout.first_line - 1);
   std::size_t rows = table->lines.size();
   for (const Column& column : table->columns) rows = std::max(rows, column.values.size());
 

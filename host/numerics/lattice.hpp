@@ -27,7 +27,8 @@ inline std::vector<double> lattice_nodes(double lower, double upper, double spac
 // Whether an item of a row is among this share of them. Multiples of the golden ratio spread those
 // more evenly than a random draw would.
 inline bool is_in_even_share(std::size_t index, double share) {
-  return share >= 1 || std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0) < share;
+  const double turns = static_cast<double>(index) * std::numbers::phi;
+  return turns - std::floor(turns) < share;
 }
 
 }  // namespace approxgap

@@ -76,9 +76,8 @@ void add_widths(Chapter& chapter, const Experiment& cantor) {
   }
 
   const std::vector<double> best = theory::best_interval_errors(128, false);
-  const Curve intervals =
-      curve_of("the best L / 2 intervals, as Theorem 3.1 would draw them", even_ratios(4, 256, 7),
-               [&](double width) { return best[static_cast<int>(width) / 2]; });
+  const Curve intervals = curve_of("the best L / 2 intervals", even_ratios(4, 256, 7),
+                                   [&](double width) { return best[static_cast<int>(width) / 2]; });
   const Curve built =
       curve_of("a network built in blocks", even_ratios(4, 32, 4), [&](double width) {
         const int halvings = std::ilogb(width);

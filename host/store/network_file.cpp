@@ -57,7 +57,8 @@ Network join_layers(const NetworkArrays& split) {
   std::size_t inputs = split.layers[0].weight[0].size();
   if (inputs < 1 || inputs > kMaxInputs)
     throw BadInput(fmt::format("a network has 1 to {} inputs", kMaxInputs));
-  Network network{{static_cast<int>(inputs), {}, activation_named(split.activation)}, {}};
+  Network network{{static_cast<int>(inputs), {}, activation_named(lower_case(split.activation))},
+                  {}};
   for (const auto& [weight, bias] : split.layers) {
     const bool fits =
         weight.size() == bias.size() &&

@@ -126,12 +126,18 @@ void check_lm(const Settings& settings, const Domain& domain) {
   }
 }
 
+// A power of two of a file's cells, from `fewest`, so that an axis has up to 256 steps.
+double thinned(double width, double spacing, double fewest) {
+  const double cells =
+      std::max(fewest, std::exp2(std::ceil(std::log2(width / spacing / 256) - 1e-6)));
+  return std::stod(fmt::format("{:.7g}", cells * spacing));
+}
+
 double default_dt(const Domain& domain) {
   const int axis = domain.box.dimensions - 1;
   const double duration = domain.box.width(axis);
   if (domain.file_nodes > 0)
-    return std::stod(
-        fmt::format("{:.7g}", domain.file_spacing[axis] * (domain.has_levels[axis] ? 1 : 2)));
+    return thinned(duration, domain.file_spacing[axis], domain.has_levels[axis] ? 1 : 2);
   return duration >= 0.1 && duration <= 10 ? 0.01 : duration / 100;
 }
 
@@ -219,12 +225,9 @@ std::vector<Value> default_spacings(const Domain& domain) {
   }
   std::vector<Value> spacings;
   if (domain.file_nodes > 0) {
-    // Whole numbers of the file's cells, up to 256 to an axis.
-    const double finest =
-        domain.finest_dx() *
-        std::exp2(std::max(1.0, std::ceil(std::log2(width / domain.finest_dx() / 256))));
+    const double finest = thinned(width, domain.finest_dx(), 2);
     for (int doublings = 3; doublings >= 0; --doublings) {
-      const double dx = std::stod(fmt::format("{:.7g}", std::ldexp(finest, doublings)));
+      const double dx = std::ldexp(finest, doublings);
       if (doublings == 0 || 4 * dx <= width) spacings.emplace_back(dx);
     }
     return spacings;

@@ -156,7 +156,7 @@ function showConfiguration(parent, { grids, parameters }) {
 
 function oneConfiguration() {
   const element = section("One configuration in detail",
-    "A run has fitted when its error on the nodes is under a quarter of its true error, and spiked when it fitted " +
+    `A run has fitted when its error on its own nodes is under a quarter of its ${ERROR}, and spiked when it fitted ` +
     "with over ten times the median error. Otherwise it stalled or diverged. The best of N is luck, not a floor.");
   const choice = add(element, "select");
   choice.setAttribute("aria-label", "configuration");

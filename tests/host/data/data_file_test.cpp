@@ -66,7 +66,8 @@ TEST(DataFile, ReadsTextAsItIsSaved) {
        {"x,t,u\n" + plain, plain, "x,t,u\n" + plain + plain,
         "\xEF\xBB\xBFRun 7, x against t\r\n\r\nX,Time (s),Pressure\r\n" +
             long_rows("{},{},{}\r\n,,\r\n"),
-        "x,t,T\n" + plain, "x;t;u\n" + with_commas(long_rows("{:.2f};{};{}\n")),
+        "x,t,T\n" + plain, "x,t,u\nm,s,m/s\n" + plain,
+        "x;t;u\n" + with_commas(long_rows("{:.2f};{};{}\n")),
         with_commas(long_rows("{:.1f}\t{}\t{}\n")),
         with_commas(long_rows("{:.1f} {:.1f} {:.1f}\n")),
         "# t x u\n" + long_rows("{1:.18e} {0:.18e} {2:.18e}\n"),
@@ -149,6 +150,7 @@ TEST(DataFile, NamesThePlaceAndTheCureOfWhatItRefuses) {
       {",0,0.5,1\n" + wide_rows("{},{},{},{}\n"), "set 'x' to one of 'rows'"},
       {"1 2 3 4 5 6\n1 2 3 4 5 6\n", "nothing names the coordinates"},
       {"x,t\n0,1\n", "no values"},
+      {"x,0,n/a,1\n" + wide_rows("{},{},{},{}\n"), "line 1: the heading \"n/a\" must be"},
       {contents_of(fixture("bad_square.npz")), R"(set 'axes' to "x,t" or "t,x")"},
       {contents_of(fixture("bad_nan.npz")), "u[3, 1]: the value is nan, at x = 0.5, t = 0.5"},
       {contents_of(fixture("bad_complex.npz")), "'u' is complex"},

@@ -1,0 +1,11 @@
+# Copies the notice of each Debian package that a bundled library came from.
+set(prefix $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
+file(GLOB libraries RELATIVE ${prefix} ${prefix}/lib/*.so*)
+list(TRANSFORM libraries REPLACE "^lib/" "*/")
+execute_process(COMMAND dpkg-query --search ${libraries} OUTPUT_VARIABLE owners ERROR_QUIET)
+string(REGEX MATCHALL "(^|\n)[a-z0-9.+-]+:" packages "${owners}")
+list(TRANSFORM packages REPLACE "[\n:]" "")
+list(REMOVE_DUPLICATES packages)
+foreach(package IN LISTS packages)
+  file(COPY_FILE /usr/share/doc/${package}/copyright ${prefix}/share/approxgap/licences/${package} RESULT ignored)
+endforeach()
