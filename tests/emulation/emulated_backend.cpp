@@ -17,7 +17,8 @@ class EmulatedBackend final : public Backend {
  public:
   explicit EmulatedBackend(const Emulation& emulation)
       : with_tensor_cores_(make_gpu(emulation, emulation.architecture)),
-        layered_(make_gpu({emulation.reversed, emulation.multiprocessors, 0}, emulation.architecture)),
+        layered_(
+            make_gpu({emulation.reversed, emulation.multiprocessors, 0}, emulation.architecture)),
         without_(make_gpu(emulation, 75)) {}
 
   [[nodiscard]] std::string device() const override { return without_.device(); }
@@ -46,10 +47,15 @@ class EmulatedBackend final : public Backend {
 
  private:
   template <class Self>
-  static auto gpu_for(Self& self, const Shape& shape, const TrainingSettings& settings) -> decltype((self.without_)) {
+  static auto gpu_for(Self& self, const Shape& shape, const TrainingSettings& settings)
+      -> decltype((self.without_)) {
     constexpr int kWide = 200;
-    if (settings.optimizer == Optimizer::kLm || std::ranges::count(emulated_tensor_shapes(), shape) > 0) return self.with_tensor_cores_;
-    return std::ranges::count_if(shape.hidden, [](int units) { return units > kWide; }) > 1 ? self.layered_ : self.without_;
+    if (settings.optimizer == Optimizer::kLm ||
+        std::ranges::count(emulated_tensor_shapes(), shape) > 0)
+      return self.with_tensor_cores_;
+    return std::ranges::count_if(shape.hidden, [](int units) { return units > kWide; }) > 1
+               ? self.layered_
+               : self.without_;
   }
 
   EmulatedGpu with_tensor_cores_;

@@ -24,7 +24,8 @@ class QuadUpdater {
 
   [[nodiscard]] APPROXGAP_INLINE Moments fetch(int place) const {
     // Plain SGD forgets the last step.
-    return {rule_.first_decay != 0 ? load_quad(first_ + place) : Quad<T>{}, is_adam() ? load_quad(second_ + place) : Quad<T>{}};
+    return {rule_.first_decay != 0 ? load_quad(first_ + place) : Quad<T>{},
+            is_adam() ? load_quad(second_ + place) : Quad<T>{}};
   }
 
   APPROXGAP_INLINE void apply(T* parameters, int place, const Moments& moments,

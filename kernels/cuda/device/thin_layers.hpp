@@ -38,7 +38,8 @@ struct BatchParts {
     int first_sample;
 
     [[nodiscard]] APPROXGAP_INLINE T value(int column, int sample) const {
-      return model.nodes[column * model.node_stride + model.node_of(first_node, first_sample + sample)];
+      return model
+          .nodes[column * model.node_stride + model.node_of(first_node, first_sample + sample)];
     }
   };
 
@@ -77,7 +78,8 @@ struct FirstLayer {
     APPROXGAP_UNROLL
     for (int k = 0; k < kBiasInQuad * kQuad; ++k) {
       const int axis = k / kQuad;
-      coordinates[axis][k % kQuad] = nodes.value(axis < parts.inputs ? axis : 0, sample + k % kQuad);
+      coordinates[axis][k % kQuad] =
+          nodes.value(axis < parts.inputs ? axis : 0, sample + k % kQuad);
     }
     APPROXGAP_UNROLL
     for (int axis = 0; axis < kBiasInQuad; ++axis) {

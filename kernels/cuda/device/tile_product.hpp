@@ -29,7 +29,8 @@ struct OperandStage {
   static constexpr int kAcross = kRowsAreTerms ? kProductTile : kStageTerms;
   static constexpr int kStride = kRowsAreTerms || kIsSingle<T> ? kAcross : kAcross + kPerCopy;
 
-  alignas(kCopyBytes) T values[kRowsAreTerms ? kStageTerms * kProductTile + kPatch : kProductTile * kStride];
+  alignas(kCopyBytes)
+      T values[kRowsAreTerms ? kStageTerms * kProductTile + kPatch : kProductTile * kStride];
 
   APPROXGAP_INLINE static constexpr int start_of(int row) {
     if (!kRowsAreTerms) return spread_row(row) * kStride;

@@ -53,8 +53,7 @@ TEST(Emulation, EveryWayToSpreadABatchGivesTheSameBits) {
 
 TEST(Emulation, LayeredProductsGiveTheSameBitsInBothLaneOrders) {
   const Shape shape{1, {230, 225}, Activation::kRelu};
-  EXPECT_TRUE(same_bits(emulate(shape, {}, 1),
-                        emulate(shape, {.reversed = true}, 1)));
+  EXPECT_TRUE(same_bits(emulate(shape, {}, 1), emulate(shape, {.reversed = true}, 1)));
 }
 
 TEST(Emulation, MissingBarriersShow) {
