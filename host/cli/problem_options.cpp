@@ -55,7 +55,7 @@ data::Samples read_and_describe(const std::string& path, const data::ReadingOpti
   return samples;
 }
 
-burgers::Problem problem_of(const ProblemOptions& options, burgers::Problem defaults) {
+burgers::Problem problem_of(const ProblemOptions& options, const burgers::Problem& defaults) {
   burgers::Problem problem{
       options.mu.value_or(defaults.mu),           options.nu.value_or(defaults.nu),
       options.initial.value_or(defaults.initial), options.x_min.value_or(defaults.x_min),

@@ -24,7 +24,7 @@ struct ProblemOptions {
   data::ReadingOptions reading;
 };
 
-burgers::Problem problem_of(const ProblemOptions& options, burgers::Problem defaults = {});
+burgers::Problem problem_of(const ProblemOptions& options, const burgers::Problem& defaults = {});
 
 // Says what it read.
 data::Samples read_and_describe(const std::string& path, const data::ReadingOptions& options);

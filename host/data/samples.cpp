@@ -17,7 +17,7 @@ std::string hash_of(const std::vector<T>& values) {
 std::string describe_axis(const SampleAxis& axis, bool has_spacing) {
   const std::vector<double>& xs = axis.coordinates;
   if (xs.size() == 1) return fmt::format("{} = {:.6g}", kRoleNames[axis.role], xs[0]);
-  const std::string range =
+  std::string range =
       fmt::format("{} from {:.6g} to {:.6g}", kRoleNames[axis.role], xs.front(), xs.back());
   std::vector<double> gaps(xs.size());
   std::adjacent_difference(xs.begin(), xs.end(), gaps.begin());

@@ -4,24 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "host/common/bad_input.hpp"
 #include "host/common/files.hpp"
 #include "host/common/text.hpp"
 #include "host/data/delimited_text.hpp"
-#include "host/data/names.hpp"
 #include "host/data/text_layout.hpp"
+#include "host/data/wide_table.hpp"
 
 namespace approxgap::data {
 namespace {
-
-struct Column {
-  std::string name;
-  std::vector<double> values = {};
-  std::size_t bad_line = 0;  // the first
-  std::string problem = {};
-};
 
 struct Table {
   std::vector<Column> columns;
@@ -90,74 +82,6 @@ Table read_table(std::string_view text, const TextLayout& layout) {
   return table;
 }
 
-void append(Column& to, const Column& from) {
-  to.values.insert(to.values.end(), from.values.begin(), from.values.end());
-  if (to.bad_line == 0) std::tie(to.bad_line, to.problem) = std::tie(from.bad_line, from.problem);
-}
-
-// The names of a wide table's two coordinates, from its corner: "x", "t", or rows and columns as
-// "x\t".
-std::pair<std::string, std::string> names_from_corner(const std::string& corner) {
-  const std::size_t cut = corner.find_first_of("\\/");
-  const std::string rows = corner.substr(0, cut);
-  if (!usual_role(rows)) return {"rows", "columns"};
-  if (cut != std::string::npos && usual_role(corner.substr(cut + 1)))
-    return {rows, corner.substr(cut + 1)};
-  return {rows, usual_role(rows) == kX ? "t" : "x"};
-}
-
-// Columns whose headers hold a coordinate are stacked, and the others repeat beside them.
-void make_long(Table& table, std::size_t header_line) {
-  // A spoilt heading would drop its column without a word.
-  const auto refuse_heading = [&](const Column& column) {
-    fail_at(header_line,
-            fmt::format("the heading \"{:.40}\" must be a finite number, or name a coordinate",
-                        column.name));
-  };
-  std::vector<Column> repeated;
-  std::map<std::string, std::vector<std::pair<double, const Column*>>> stacked;
-  bool has_bare_numbers = false;
-  for (const Column& column : table.columns) {
-    const std::optional<double> number = parse_number(column.name);
-    if (number && !std::isfinite(*number)) refuse_heading(column);
-    const std::optional<TimeColumn> level =
-        number ? TimeColumn{"u", *number} : as_time_column(column.name);
-    has_bare_numbers |= number.has_value();
-    if (level) stacked[level->variable].emplace_back(level->time, &column);
-  }
-  if (stacked.empty()) return;
-  for (const Column& column : table.columns) {
-    if (!parse_number(column.name) && !as_time_column(column.name)) repeated.push_back(column);
-  }
-  Column across{"t"};
-  for (std::size_t k = 1; k < repeated.size(); ++k) {
-    if (!usual_role(repeated[k].name) &&
-        (has_bare_numbers || repeated[k].name.find('@') != std::string::npos))
-      refuse_heading(repeated[k]);
-  }
-  if (has_bare_numbers && repeated.size() == 1)
-    std::tie(repeated[0].name, across.name) = names_from_corner(repeated[0].name);
-
-  const auto& levels = stacked.begin()->second;
-  count_of({levels.size(), table.lines.size()});
-  std::vector<Column> columns;
-  for (const Column& column : repeated) {
-    columns.push_back({column.name});
-    for (std::size_t k = 0; k < levels.size(); ++k) append(columns.back(), column);
-  }
-  for (const auto& level : levels)
-    across.values.insert(across.values.end(), table.lines.size(), level.first);
-  columns.push_back(across);
-  for (const auto& [variable, own_levels] : stacked) {
-    const auto first_of = [](const auto& level) { return level.first; };
-    if (!std::ranges::equal(own_levels, levels, {}, first_of, first_of))
-      throw BadInput(fmt::format("the columns of '{}' have times of their own", variable));
-    columns.push_back({variable});
-    for (const auto& level : own_levels) append(columns.back(), *level.second);
-  }
-  table.columns = std::move(columns);
-}
-
 }  // namespace
 
 std::vector<Array> parse_table(std::string_view text) {
@@ -168,7 +92,7 @@ std::vector<Array> parse_table(std::string_view text) {
         "UTF-8");
   const TextLayout layout = find_layout(text);
   const auto table = std::make_shared<Table>(read_table(text, layout));
-  make_long(*table, layout.first_line - 1);
+  make_long(table->columns, table->lines.size(), layout.first_line - 1);
   std::size_t rows = table->lines.size();
   for (const Column& column : table->columns) rows = std::max(rows, column.values.size());
 

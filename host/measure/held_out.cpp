@@ -9,10 +9,10 @@
 namespace approxgap {
 
 std::vector<double> node_shares(const data::Samples& samples) {
-  if (!samples.is_lattice())
-    return std::vector(samples.size(), 1 / static_cast<double>(samples.size()));
-  std::vector<double> shares(samples.size(), 1);
-  for (int axis = 0; axis < samples.dimensions(); ++axis) {
+  const bool is_lattice = samples.is_lattice();
+  std::vector<double> shares(samples.size(),
+                             is_lattice ? 1 : 1 / static_cast<double>(samples.size()));
+  for (int axis = 0; is_lattice && axis < samples.dimensions(); ++axis) {
     const std::vector<double>& xs = samples.axes[axis].coordinates;
     const int last = static_cast<int>(xs.size()) - 1;
     for (std::size_t node = 0; node < shares.size(); ++node) {

@@ -56,30 +56,35 @@ Interval combine(int command, const Interval& a, const Interval& b) {
 
 }  // namespace
 
+FormulaBounds::Step FormulaBounds::step_of(const mu::SToken& token, const double* variables) {
+  Step step{token.Cmd};
+  if (token.Cmd == mu::cmVAL) {
+    step.constant = token.Val.data2;
+  } else if (token.Cmd >= mu::cmVAR && token.Cmd <= mu::cmVARMUL) {
+    const bool is_scaled = token.Cmd == mu::cmVARMUL;
+    step = {token.Cmd, 0, static_cast<int>(token.Val.ptr - variables),
+            is_scaled ? token.Val.data : 1, is_scaled ? token.Val.data2 : 0};
+  } else if (token.Cmd == mu::cmENDIF) {
+    step = {mu::cmFUNC, 3};
+    step.function =
+        &*std::ranges::find(formula_functions(), std::string_view("where"), &FormulaFunction::name);
+  } else if (token.Cmd == mu::cmFUNC) {
+    step.operands = std::abs(token.Fun.argc);
+    step.function = &function_called(token);
+    if (step.function->arguments != kAnyNumber && step.function->arguments != step.operands)
+      throw BadInput(fmt::format("{} takes {} arguments, not {}", step.function->name,
+                                 step.function->arguments, step.operands));
+  } else {
+    step.operands = 2;
+  }
+  return step;
+}
+
 FormulaBounds::FormulaBounds(const mu::ParserByteCode& code, const double* variables) {
   std::vector<int> makers;  // of the values on the stack
   for (const mu::SToken* token = code.GetBase(); token->Cmd != mu::cmEND; ++token) {
-    Step step{token->Cmd};
     if (token->Cmd == mu::cmIF || token->Cmd == mu::cmELSE) continue;
-    if (token->Cmd == mu::cmVAL) {
-      step.constant = token->Val.data2;
-    } else if (token->Cmd >= mu::cmVAR && token->Cmd <= mu::cmVARMUL) {
-      const bool is_scaled = token->Cmd == mu::cmVARMUL;
-      step = {token->Cmd, 0, static_cast<int>(token->Val.ptr - variables),
-              is_scaled ? token->Val.data : 1, is_scaled ? token->Val.data2 : 0};
-    } else if (token->Cmd == mu::cmENDIF) {
-      step = {mu::cmFUNC, 3};
-      step.function = &*std::ranges::find(formula_functions(), std::string_view("where"),
-                                          &FormulaFunction::name);
-    } else if (token->Cmd == mu::cmFUNC) {
-      step.operands = std::abs(token->Fun.argc);
-      step.function = &function_called(*token);
-      if (step.function->arguments != kAnyNumber && step.function->arguments != step.operands)
-        throw BadInput(fmt::format("{} takes {} arguments, not {}", step.function->name,
-                                   step.function->arguments, step.operands));
-    } else {
-      step.operands = 2;
-    }
+    const Step step = step_of(*token, variables);
     if (is_ordering(step.command) && is_ordering(makers[makers.size() - 2]))
       throw BadInput("comparisons cannot be chained; write a < x && x < b");
     makers.resize(makers.size() - step.operands);

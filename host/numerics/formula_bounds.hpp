@@ -8,7 +8,8 @@
 
 namespace mu {
 class ParserByteCode;
-}
+struct SToken;
+}  // namespace mu
 
 namespace approxgap {
 
@@ -33,6 +34,7 @@ class FormulaBounds {
     const FormulaFunction* function = nullptr;
   };
 
+  static Step step_of(const mu::SToken& token, const double* variables);
   static Interval apply(const Step& step, const Box& box, std::span<const Interval> operands);
 
   std::vector<Step> steps_;

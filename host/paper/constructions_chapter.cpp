@@ -96,8 +96,7 @@ Chapter constructions_chapter(const Experiments& /*experiments*/) {
                      "Two hidden layers of width 2Kd (sigmoid) or 4Kd (ReLU) come as close as we "
                      "like to any sum of K boxes in d "
                      "dimensions. This is tested with the corrected networks.",
-                     {units_for_each_face("sigmoid", kSigmoidCorrected, 2),
-                      units_for_each_face("ReLU", kReluCorrected, 4)}},
+                     {}},
                     {"theorem-3.1-sigmoid-as-printed",
                      "Theorem 3.1, proof",
                      "The proof's sigmoid network tends to the box.",
@@ -123,7 +122,8 @@ Chapter constructions_chapter(const Experiments& /*experiments*/) {
       chapter.claims.front().checks.push_back(check);
     }
   }
-  std::ranges::rotate(chapter.claims.front().checks, chapter.claims.front().checks.begin() + 2);
+  chapter.claims.front().checks.push_back(units_for_each_face("sigmoid", kSigmoidCorrected, 2));
+  chapter.claims.front().checks.push_back(units_for_each_face("ReLU", kReluCorrected, 4));
   chapter.figures.insert(chapter.figures.end(), {sigmoid, relu});
   return chapter;
 }

@@ -25,10 +25,7 @@ class Evaluator {
                           count);
     }
     const auto columns = upload<Stream, double>(stream_, columns_);
-    scatter(run<double>([&](double* out) {
-              return AtPoints{columns.get(), out};
-            }),
-            queries, &PointQuery::values);
+    scatter(run<double>(AtPoints{columns.get(), nullptr}), queries, &PointQuery::values);
   }
 
   std::vector<double> mean_squared_errors(std::span<const LossQuery> queries) {
@@ -45,9 +42,7 @@ class Evaluator {
       for (int k = 0; k <= shape_.inputs; ++k)
         stream_.upload(nodes->column(k), columns.get() + start + 1LL * k * nodes->size());
     }
-    const std::vector<double> sums = run<double>([&](double* out) {
-      return AtNodes{{columns.get(), out}, shape_.inputs};
-    });
+    const std::vector<double> sums = run<double>(AtNodes{{columns.get(), nullptr}, shape_.inputs});
     std::vector<double> losses;
     auto next = sums.begin();
     for (const LossQuery& query : queries) {
@@ -65,10 +60,8 @@ class Evaluator {
       segments.insert(segments.end(), query.segments.begin(), query.segments.end());
     }
     const auto uploaded = upload<Stream, Segment>(stream_, segments);
-    scatter(run<Trace<double>>([&](Trace<double>* out) {
-              return AlongSegments{uploaded.get(), out};
-            }),
-            queries, &SegmentQuery::traces);
+    scatter(run<Trace<double>>(AlongSegments{uploaded.get(), nullptr}), queries,
+            &SegmentQuery::traces);
   }
 
  private:
@@ -97,13 +90,14 @@ class Evaluator {
     parameters_.insert(parameters_.end(), parameters.begin(), parameters.end());
   }
 
-  template <class Output, class MakeItems>
-  std::vector<Output> run(const MakeItems& make_items) {
+  // Gives the items their outputs.
+  template <class Output, class Items>
+  std::vector<Output> run(Items items) {
     if (tiles_.empty()) return {};
     std::vector<int> widths{shape_.inputs};
     widths.insert(widths.end(), shape_.hidden.begin(), shape_.hidden.end());
     const long long per_layer =
-        1LL * std::max(shape_.inputs, shape_.widest_layer()) * kTileItems * TraceColumn::kValues;
+        1LL * std::max(kMaxInputs, shape_.widest_layer()) * kTileItems * TraceColumn::kValues;
     const long long bytes_per_block = 2 * per_layer * static_cast<long long>(sizeof(double));
     const auto blocks =
         std::min<long long>({std::ssize(tiles_), kMaxBlocks, kScratchBytes / bytes_per_block});
@@ -113,8 +107,7 @@ class Evaluator {
     const auto device_widths = upload<Stream, int>(stream_, widths);
     const auto scratch = stream_.template allocate<double>(2 * per_layer * blocks);
     const auto device_outputs = stream_.template allocate<Output>(output_count_);
-    auto items = make_items(device_outputs.get());
-    using Items = decltype(items);
+    items.outputs = device_outputs.get();
     visit_activation(shape_.activation, [&](auto type) {
       stream_.launch(static_cast<int>(blocks),
                      EvaluateNetworks<decltype(type), Items>{

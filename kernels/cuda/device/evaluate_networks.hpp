@@ -25,7 +25,7 @@ struct AlongSegments {
   static constexpr int kCountPerTile = kTileItems;
   static constexpr bool kSumsTiles = false;
   const Segment* segments;
-  Trace<double>* traces;
+  Trace<double>* outputs;
 
   [[nodiscard]] APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item,
                                                     int axis) const {
@@ -41,7 +41,7 @@ struct AlongSegments {
   template <class Block>
   APPROXGAP_INLINE void store(Block& /*block*/, const EvaluationTile& tile, int item,
                               const Trace<double>& output) const {
-    if (item < tile.count) traces[tile.output + item] = output;
+    if (item < tile.count) outputs[tile.output + item] = output;
   }
 };
 
@@ -50,7 +50,7 @@ struct AtPoints {
   static constexpr int kCountPerTile = kTileItems * kTraceNodes;
   static constexpr bool kSumsTiles = false;
   const double* coordinates;
-  double* values;
+  double* outputs;
 
   [[nodiscard]] APPROXGAP_INLINE Trace<double> load(const EvaluationTile& tile, int item,
                                                     int axis) const {
@@ -77,7 +77,7 @@ struct AtPoints {
     APPROXGAP_UNROLL
     for (int k = 0; k < kTraceNodes; ++k) {
       const int point = k * kTileItems + item;
-      if (point < tile.count) values[tile.output + point] = output.values[k];
+      if (point < tile.count) outputs[tile.output + point] = output.values[k];
     }
   }
 };
@@ -99,7 +99,7 @@ struct AtNodes : AtPoints {
       if (k * kTileItems + item < tile.count) squares = mul_add(residual, residual, squares);
     }
     squares = sum_over_warp(block, squares);
-    if (item == 0) values[tile.output] = squares;
+    if (item == 0) outputs[tile.output] = squares;
   }
 };
 

@@ -63,7 +63,7 @@ std::string with_commas(std::string text) {
 TEST(DataFile, ReadsTextAsItIsSaved) {
   const std::string plain = long_rows("{},{},{}\n");
   for (const std::string& text :
-       {"x,t,u\n" + plain, plain, "x,t,u\n" + plain + plain,
+       {"x,t,u\n" + plain, plain, "x,t,u\n" + long_rows("{0},{1},{2}\n{0},{1},{2}\n"),
         "\xEF\xBB\xBFRun 7, x against t\r\n\r\nX,Time (s),Pressure\r\n" +
             long_rows("{},{},{}\r\n,,\r\n"),
         "x,t,T\n" + plain, "x,t,u\nm,s,m/s\n" + plain,
