@@ -12,10 +12,7 @@ constexpr double kNegligibleExponent = 40;
 constexpr double kResolvedExponent = 20;
 
 double greatest_speed(const InitialData& data) {
-  const auto [left, right] = data.problem().ends.value();
-  return std::abs(data.problem().mu) *
-         std::max({std::abs(data.mean() + data.lowest()), std::abs(data.mean() + data.highest()),
-                   std::abs(left), std::abs(right)});
+  return std::abs(data.problem().mu) * data.amplitude();
 }
 
 // e^(z^2) erfc(z), for z from 0; by its continued fraction where the factors would overflow.

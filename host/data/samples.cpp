@@ -19,10 +19,10 @@ std::string describe_axis(const SampleAxis& axis, bool has_spacing) {
   if (xs.size() == 1) return fmt::format("{} = {:.6g}", kRoleNames[axis.role], xs[0]);
   std::string range =
       fmt::format("{} from {:.6g} to {:.6g}", kRoleNames[axis.role], xs.front(), xs.back());
+  if (!has_spacing) return range;
   std::vector<double> gaps(xs.size());
   std::adjacent_difference(xs.begin(), xs.end(), gaps.begin());
   const auto [least, most] = std::ranges::minmax(std::span(gaps).subspan(1));
-  if (!has_spacing) return range;
   if (most > 1.01 * least)
     return fmt::format("{} in steps of {:.3g} to {:.3g}", range, least, most);
   return fmt::format("{} in steps of {:.4g}", range,

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <numbers>
 #include <numeric>
 
 #include "host/paper/chapter.hpp"
@@ -111,14 +110,14 @@ void add_depth(Chapter& chapter, const Target& ackley) {
   for (const Vector& point : points) values.push_back(value_at(ackley, {point[0], point[1]}));
   const Points first = through_layer(draws.units_through(points, kFirstWidth), points);
   const double bound = class_mean_residual(first, values);
-  const double one_hot = best_linear_residual(through_layer(one_hot_layer(first), first), values);
+  const Points patterns = through_layer(one_hot_layer(first), first);
+  const double one_hot = best_linear_residual(patterns, values);
   double least = kInfinity;
   Points deeper = first;
   for (int depth = 2; depth <= 8; ++depth) {
     deeper = through_layer(draws.units_through(deeper, 32), deeper);
     least = std::min(least, best_linear_residual(deeper, values));
   }
-  const Points patterns = through_layer(one_hot_layer(first), first);
   const auto lit_alone = std::ranges::count(patterns, 1.0, [](const Vector& units) {
     return std::accumulate(units.begin(), units.end(), 0.0);
   });
