@@ -8,7 +8,7 @@ target_link_libraries(approxgap_host
           PkgConfig::xxhash PkgConfig::zip ${CSV_LIBRARY})
 add_build_info(approxgap_host)
 
-# These only arrange results, and compile in half the time this way.
+# These only arrange results, so they need little optimising.
 file(GLOB arranging paper/*.cpp)
 set_source_files_properties(${arranging} PROPERTIES COMPILE_OPTIONS -O1)
 
