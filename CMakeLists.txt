@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(approxgap VERSION 0.1.0 LANGUAGES CXX)
+project(approxgap VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "The lowest true L2 error of small networks, against the grid size")
 
 option(APPROXGAP_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(APPROXGAP_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(APPROXGAP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(APPROXGAP_NVCC_BENCHMARKS "Compile the benchmarks with nvcc in a CUDA build" ON)
 option(APPROXGAP_WERROR "Treat warnings as errors" OFF)
 
@@ -11,8 +14,15 @@ include(cmake/generated_sources.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)
-add_subdirectory(benchmarks)
-enable_testing()
-add_subdirectory(tests)
+if(APPROXGAP_BENCHMARKS OR APPROXGAP_TESTS)
+  add_subdirectory(benchmarks)
+endif()
+if(APPROXGAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
 
-include(cmake/package.cmake)
+include(cmake/install.cmake)
+if(APPROXGAP_TESTS)
+  include(cmake/package.cmake)
+endif()

@@ -1,5 +1,5 @@
 # A thin front to the CMake presets.
-.PHONY: build run test lint package peers dependencies clean
+.PHONY: build run test cluster-test bench lint package peers dependencies clean
 
 build:
 	@test -f build/build.ninja || cmake --preset default
@@ -11,12 +11,27 @@ dependencies:
 run: dependencies
 	@$(MAKE) --no-print-directory build
 	@rm -rf build/demo
-	build/approxgap run data/studies/burgers.toml --out build/demo/burgers
-	build/approxgap run data/studies/step.toml --out build/demo/step
+	build/approxgap run burgers --out build/demo/burgers
+	build/approxgap run step --out build/demo/step
 
 test: dependencies
 	@$(MAKE) --no-print-directory build
 	ctest --preset default --parallel $$(nproc)
+
+cluster-test:
+	@sh cmake/install-dependencies.sh build cluster
+	@$(MAKE) --no-print-directory build
+	tests/cluster/with_slurm.sh tests/cluster/check_cluster.sh build/approxgap
+
+OUT ?= build/bench
+DEVICE ?= auto
+bench: dependencies
+	@$(MAKE) --no-print-directory build
+	@mkdir -p "$(OUT)"
+	build/approxgap-bench --device=$(DEVICE) --benchmark_out="$(OUT)/suite.json"
+	@for format in github-smaller github-bigger bencher; do \
+	  build/approxgap convert "$(OUT)/suite.json" --to $$format >"$(OUT)/$$format.json" || exit; done
+	@echo "The results are in $(OUT)"
 
 lint:
 	@sh cmake/install-dependencies.sh build lint

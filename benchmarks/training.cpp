@@ -10,8 +10,8 @@
 
 #include "benchmarks/harness.hpp"
 #include "benchmarks/peak.hpp"
-#include "benchmarks/population.hpp"
 #include "benchmarks/training_case.hpp"
+#include "host/train/population.hpp"
 
 namespace approxgap::benchmarks {
 namespace {
@@ -43,10 +43,7 @@ void time_training(benchmark::State& state, Backend& backend, const std::string&
     state.SetIterationTime(step_seconds);
     fastest = std::min(fastest, step_seconds);
   }
-  if (std::ranges::any_of(models,
-                          [](const Model& model) { return model.state.progress.diverged; })) {
-    state.SkipWithError("a model diverged, and so did no work");
-  }
+  if (any_diverged(models)) state.SkipWithError(kDivergedMessage);
   state.SetLabel(population.kernel_name());
   state.counters["fastest_step"] = fastest;
   state.counters["GFLOPS"] = 1e-9 * work.flops_per_model_step() * work.seeds / fastest;
@@ -79,7 +76,7 @@ std::vector<std::string> standard_cases(bool on_gpu) {
 }
 
 void add_benchmarks(std::vector<std::string> cases) {
-  const std::string peers_file = take_peers_file(cases);
+  const std::string peers_file = take_option(cases, "--for-peers=");
   for (const NamedBackend& device : available_backends()) {
     const Effort effort = device.name == "cuda" ? kGpuEffort : kCpuEffort;
     for (const std::string& text : cases.empty() ? standard_cases(device.name == "cuda") : cases) {

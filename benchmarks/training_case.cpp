@@ -2,13 +2,13 @@
 
 #include <regex>
 
-#include "benchmarks/population.hpp"
 #include "host/common/files.hpp"
 #include "host/store/json_values.hpp"
 #include "host/study/study_file.hpp"
 #include "host/study/sweep_keys.hpp"
 #include "host/train/grid.hpp"
 #include "host/train/initialise.hpp"
+#include "host/train/population.hpp"
 #include "kernels/math/step_plan.hpp"
 
 namespace approxgap::benchmarks {

@@ -31,4 +31,11 @@ struct TrainingCase {
   int batch = 0;
 };
 
+constexpr const char* kDivergedMessage = "a model diverged, and so did no work";
+
+inline bool any_diverged(std::span<const Model> models) {
+  return std::ranges::any_of(models,
+                             [](const Model& model) { return model.state.progress.diverged; });
+}
+
 }  // namespace approxgap::benchmarks

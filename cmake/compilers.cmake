@@ -15,6 +15,11 @@ add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 
 include_directories(${PROJECT_SOURCE_DIR})
 
+# A project that fetches this one often names no build type, and would get it unoptimised.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
 # Only the multiply-adds that the source spells out are fused, so bits do not depend on inlining.
 # On a GPU, Adam's fp32 root and quotient are the branch-free ones, within 2 ulp. NVRTC's must match.
 add_compile_options(

@@ -16,8 +16,10 @@ endfunction()
 # Adds kBuild to `target`. It is worked out at every build, and recompiled only if it changed.
 function(add_build_info target)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
-  set(toolchain "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS}")
-  string(APPEND toolchain " ${CMAKE_BUILD_TYPE} ${CMAKE_CUDA_COMPILER_VERSION}")
+  set(toolchain "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS} ${CMAKE_BUILD_TYPE}")
+  if(APPROXGAP_HAS_CUDA)
+    string(APPEND toolchain ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+  endif()
   add_custom_target(build_info
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source} -DROOT=${PROJECT_SOURCE_DIR}
             -DVERSION=${PROJECT_VERSION} "-DTOOLCHAIN=${toolchain}"

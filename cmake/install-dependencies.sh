@@ -1,15 +1,16 @@
 #!/bin/sh
-# Installs what is missing of the named groups: build, lint, peers. Run from the project's root.
+# Installs what is missing of the named groups: build, lint, cluster, peers. Run from the project's root.
 set -eu
 
 packages_of() {
   case $1 in
-    build) echo ca-certificates cmake g++ git ninja-build pkgconf \
-      libbenchmark-dev libboost-context-dev libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev \
+    build) echo ca-certificates cmake dpkg-dev file g++ git ninja-build pkgconf \
+      libbenchmark-dev libboost-context-dev libboost-math-dev libcli11-dev libeigen3-dev \
       libfftw3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhwy-dev libjs-vega \
       libmatio-dev libmozjs-102-dev libmuparser-dev librandom123-dev libtbb-dev libtomlplusplus-dev \
       libxxhash-dev libzip-dev nlohmann-json3-dev ;;
     lint) echo clang-format clang-tidy python3-venv ;;
+    cluster) echo munge openmpi-bin slurm-wlm ;;
     peers) echo python3-dev python3-venv ;;
     *) echo "unknown group $1" >&2; exit 2 ;;
   esac

@@ -33,7 +33,7 @@ endif()
 add_library(approxgap_runtime_compiler STATIC cuda/runtime/runtime_compiler.cpp)
 target_link_libraries(approxgap_runtime_compiler PUBLIC approxgap_shapes PRIVATE fmt::fmt ${CUDA_nvrtc_LIBRARY})
 target_include_directories(approxgap_runtime_compiler SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-file(GLOB device_headers CONFIGURE_DEPENDS math/* cuda/device/*)
+file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS math/* cuda/device/*)
 embed_files(approxgap_runtime_compiler NAMESPACE approxgap::gpu FUNCTION device_headers FILES ${device_headers})
 
 add_library(approxgap_cuda MODULE
@@ -42,7 +42,7 @@ add_library(approxgap_cuda MODULE
 target_link_libraries(approxgap_cuda PRIVATE
   approxgap_runtime_compiler fmt::fmt CUDA::cublas CUDA::cublasLt CUDA::cudart_static CUDA::cusolver)
 target_link_options(approxgap_cuda PRIVATE LINKER:--no-undefined)
-set_property(TARGET approxgap_cuda APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
+set_property(TARGET approxgap_cuda APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR} /usr/local/cuda/lib64)
 
 target_sources(approxgap_kernels PRIVATE cuda/module_loader.cpp)
 target_link_libraries(approxgap_kernels PRIVATE ${CMAKE_DL_LIBS})

@@ -16,8 +16,6 @@
 
 namespace approxgap {
 
-constexpr const char* kOptimizerNames[] = {"sgd", "adam", "lm"};
-
 // All that training changes. fp32 values are held exactly in the doubles.
 struct ModelState {
   std::vector<double> parameters;

@@ -12,6 +12,8 @@ namespace approxgap {
 
 int available_cores() { return tbb::info::default_concurrency(); }
 
+int threads_in_use() { return tbb::this_task_arena::max_concurrency(); }
+
 void with_threads(int threads, const std::function<void()>& work) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(work);
@@ -19,8 +21,7 @@ void with_threads(int threads, const std::function<void()>& work) {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body,
                   int most_threads) {
-  const auto workers =
-      std::min<std::size_t>(count, std::min(most_threads, tbb::this_task_arena::max_concurrency()));
+  const auto workers = std::min<std::size_t>(count, std::min(most_threads, threads_in_use()));
   if (workers <= 1) {
     for (std::size_t index = 0; index < count; ++index) body(index);
     return;

@@ -9,6 +9,9 @@ namespace approxgap {
 // The cores that this process may use.
 int available_cores();
 
+// Those that parallel loops have here.
+int threads_in_use();
+
 // Runs `work`, with its parallel loops on this many threads.
 void with_threads(int threads, const std::function<void()>& work);
 

@@ -36,4 +36,9 @@ std::string activation_name(Activation activation) {
   return visit_activation(activation, [](auto type) { return decltype(type)::kName; });
 }
 
+std::string optimizer_name(Optimizer optimizer) {
+  if (optimizer == Optimizer::kLm) return "lm";
+  return visit_descent(optimizer, [](auto type) { return decltype(type)::kName; });
+}
+
 }  // namespace approxgap

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/math/activations.hpp"
+#include "kernels/math/optimizers.hpp"
 #include "kernels/math/rounding.hpp"
 
 namespace approxgap {
@@ -60,6 +61,7 @@ struct Shape {
 };
 
 std::string activation_name(Activation activation);
+std::string optimizer_name(Optimizer optimizer);
 
 inline bool needs_input(Activation activation) {
   return visit_activation(activation, [](auto type) { return type.kNeedsInput; });

@@ -4,12 +4,13 @@ if(NOT APPROXGAP_HAS_CUDA)
 endif()
 add_executable(approxgap_tests ${sources})
 target_compile_definitions(approxgap_tests PRIVATE APPROXGAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(approxgap_tests SYSTEM PRIVATE ${APPROXGAP_RANDOM123_INCLUDE_DIR})
 # The code under test keeps its own flags; the tests themselves compile faster this way.
 target_compile_options(approxgap_tests PRIVATE -O1)
 target_link_libraries(approxgap_tests PRIVATE
-  approxgap_host Boost::context fmt::fmt GTest::gmock_main nlohmann_json::nlohmann_json
+  approxgap_host approxgap::approxgap Boost::context fmt::fmt GTest::gmock_main nlohmann_json::nlohmann_json
   $<TARGET_NAME_IF_EXISTS:approxgap_runtime_compiler>)
-add_dependencies(approxgap_tests approxgap)
+add_dependencies(approxgap_tests approxgap approxgap-bench)
 
 include(GoogleTest)
 gtest_discover_tests(approxgap_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -4,20 +4,21 @@
 #include <string>
 
 #include "host/cli/problem_options.hpp"
+#include "host/run/job.hpp"
 
 namespace approxgap::cli {
 
 struct RunOptions {
   std::string study;
-  std::string out;
   std::string device = "auto";
-  std::string shard = "0/1";
-  double checkpoint_seconds = 30;
   bool dry_run = false;
-  bool allow_mixed = false;
+  JobOptions job;
 };
 int run_study(const RunOptions& options);
 int diagnose_study(const RunOptions& options, bool as_json);
+
+// Lists the shipped studies, or prints the one that is named.
+int show_studies(const std::string& name);
 
 struct PaperOptions {
   bool quick = false;
@@ -26,6 +27,7 @@ struct PaperOptions {
 int reproduce_paper(const RunOptions& options, const PaperOptions& paper_options);
 
 int rebuild_report(const std::string& folder_name);
+int show_status(const std::string& folder_name, bool as_json);
 
 struct ExportOptions {
   std::string folder;
@@ -61,5 +63,18 @@ struct BurgersOptions {
   std::string out;  // if none, standard output
 };
 int solve_burgers(const BurgersOptions& options);
+
+struct CompareOptions {
+  std::string base;
+  std::string changed;
+  bool interleave = false;
+  int rounds = 20;
+  std::string device = "auto";
+  std::optional<double> least_slowdown;  // in percent
+  double least_error_growth = 10;
+};
+int compare_builds(const CompareOptions& options);
+int convert_result(const std::string& file, const std::string& format);
+int write_history(const std::string& folder, const std::string& out);
 
 }  // namespace approxgap::cli

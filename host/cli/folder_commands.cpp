@@ -6,6 +6,7 @@
 #include "host/common/text.hpp"
 #include "host/data/data_file.hpp"
 #include "host/report/report.hpp"
+#include "host/report/status.hpp"
 #include "host/store/format.hpp"
 #include "host/store/network_file.hpp"
 #include "host/targets/target.hpp"
@@ -27,7 +28,7 @@ const RunResult& find_run(const FolderContents& contents, const std::string& fol
 }
 
 Network network_of(const RunResult& result, const Domain& domain) {
-  Network network = ArrayReader().network(result, domain.box.dimensions);
+  Network network = stored_network(result, domain.box.dimensions);
   if (network.is_finite()) return network;
   throw BadInput(fmt::format("run {} diverged, and its weights are not finite", result.run.id));
 }
@@ -65,6 +66,12 @@ int rebuild_report(const std::string& folder_name) {
     fmt::print(stderr, "note: the page does not draw the best fit: {}\n", error.what());
   }
   fmt::print("{}", write_report(folder, contents, target.get()));
+  return 0;
+}
+
+int show_status(const std::string& folder_name, bool as_json) {
+  const Status status = read_status(ResultsFolder(folder_name));
+  fmt::print("{}", as_json ? status_as_json(status) : status_as_text(status));
   return 0;
 }
 

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <functional>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/problem_flags.hpp"
 #include "host/common/bad_input.hpp"
 #include "host/common/build_info.hpp"
+#include "host/dashboard/exports.hpp"
 #include "kernels/parallel.hpp"
 
 namespace approxgap::cli {
@@ -33,90 +36,30 @@ constexpr const char* kStudyExample = R"study(A study file (docs/studies.md list
   steps = 5000
   seeds = 32)study";
 
-// Through strtod: CLI11 would round twice, by way of long double.
-CLI::Option* add_number(CLI::App* command, const char* name, const char* description,
-                        const std::function<void(double)>& take) {
-  const auto parse = [take](const CLI::results_t& words) {
-    char* end = nullptr;
-    take(std::strtod(words.back().c_str(), &end));
-    return !words.back().empty() && *end == '\0';
-  };
-  return command->add_option(name, parse, description)->type_name("NUMBER");
-}
-
-void add_reading_options(CLI::App* command, data::ReadingOptions& reading) {
-  const char* const group = "Reading a data file, where its names do not say enough";
-  command
-      ->add_option("--x", reading.names[data::kX],
-                   "A name, a column's number, or a range such as -1:1")
-      ->type_name("NAME")
-      ->group(group);
-  command->add_option("--t", reading.names[data::kT], "The same for t")
-      ->type_name("NAME")
-      ->group(group);
-  command->add_option("--value", reading.names[data::kValue], "The name or the column of u")
-      ->type_name("NAME")
-      ->group(group);
-  command->add_option("--axes", reading.axes, "The order of its axes: x,t or t,x")
-      ->type_name("ORDER")
-      ->group(group);
-  command->add_option("--sample", reading.sample, "Which of several solutions, from 0")
-      ->check(CLI::NonNegativeNumber.description(""))
-      ->type_name("N")
-      ->group(group);
-  command->add_flag("--scattered", reading.scattered, "Accept a grid that lacks some nodes")
-      ->group(group);
-}
-
-void add_problem_options(CLI::App* command, ProblemOptions& options) {
-  const burgers::Problem paper;
-  const auto number = [&](const char* name, std::optional<double>& value, const char* description) {
-    return add_number(command, name, description, [&value](double given) { value = given; });
-  };
-  number("--mu", options.mu, "Advection coefficient")->default_str(fmt::format("{}", paper.mu));
-  number("--nu", options.nu, "Viscosity")->default_str(fmt::format("{}", paper.nu));
-  CLI::Option* initial =
-      command->add_option("--initial", options.initial, "u at t = 0, as a formula in x")
-          ->default_str(paper.initial)
-          ->type_name("EXPR");
-  command
-      ->add_option("--initial-file", options.initial_file,
-                   "Or as x and u in a file; of several times, the first")
-      ->type_name("FILE")
-      ->excludes(initial);
-  number("--x-min", options.x_min, "Start of the interval")
-      ->default_str(fmt::format("{}", paper.x_min));
-  number("--x-max", options.x_max, "Its end")->default_str(fmt::format("{}", paper.x_max));
-  command
-      ->add_option("--boundary", options.boundary,
-                   "periodic, or dirichlet: u stays as it starts at the ends")
-      ->transform(CLI::IsMember({"periodic", "dirichlet"}, CLI::ignore_case).description(""))
-      ->type_name("KIND");
-  number("--left", options.left, "Dirichlet ends, with this u at the start");
-  number("--right", options.right, "And with this u at the end");
-  number("--tolerance", options.tolerance, "Largest error allowed")
-      ->default_str(fmt::format("{}", paper.tolerance));
-  add_reading_options(command, options.reading);
-}
-
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", fmt::format("approxgap {} (commit {}, build {})",
                                                    kBuild.version, kBuild.commit, kBuild.id));
     app_.footer(
-        "Exit status: 0 done, 1 failed, 2 bad input, 128 + N stopped by signal N with all work "
+        "Exit status: 0 done, 1 failed or a regression, 2 bad input, 128 + N stopped by signal N "
+        "with all work "
         "saved.");
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(32);
     add_run();
     add_diagnose();
     add_paper();
+    add_studies();
+    add_status();
     add_report();
     add_export();
     add_predict();
     add_burgers();
     add_audit();
+    add_compare();
+    add_convert();
+    add_history();
   }
 
   int execute(int argc, char** argv) {
@@ -129,8 +72,6 @@ class CommandLine {
       std::cerr << app_.help();
       return kBadInput;
     }
-    if (!(run_.checkpoint_seconds >= 0))
-      throw BadInput("--checkpoint-every must be 0 or more seconds");
     int status = 0;
     with_threads(threads_, [&] { status = action_(); });
     if (!std::cout.flush() || std::fflush(stdout) != 0)
@@ -152,7 +93,7 @@ class CommandLine {
   }
 
   void add_study_options(CLI::App* command, const char* folder_description) {
-    command->add_option("study", run_.study, "The study, a TOML file")
+    command->add_option("study", run_.study, "A TOML file, or the name of a shipped study")
         ->required()
         ->type_name("FILE");
     add_training_options(command, folder_description);
@@ -160,17 +101,18 @@ class CommandLine {
   }
 
   void add_training_options(CLI::App* command, const char* folder_description) {
-    command->add_option("--out", run_.out, folder_description)->required()->type_name("DIR");
-    command->add_option("--device", run_.device, "auto, cpu, cuda or cuda:N")
+    command->add_option("--out", run_.job.out, folder_description)->required()->type_name("DIR");
+    command->add_option("--device", run_.device, "auto, cpu, cuda, cuda:N or cuda:all")
         ->capture_default_str()
         ->type_name("NAME");
     add_threads(command);
-    command->add_option("--checkpoint-every", run_.checkpoint_seconds, "How often work is saved")
+    command
+        ->add_option("--checkpoint-every", run_.job.checkpoint_seconds, "How often work is saved")
         ->capture_default_str()
         ->type_name("SECONDS");
     command->add_flag("--dry-run", run_.dry_run,
-                      "Check the study and count its runs; write nothing");
-    command->add_flag("--allow-mixed", run_.allow_mixed,
+                      "Give the runs, the memory and the time; write nothing");
+    command->add_flag("--allow-mixed", run_.job.allow_mixed,
                       "Add to results of another build or kind of device");
   }
 
@@ -179,7 +121,9 @@ class CommandLine {
         add_command("run", "Train and measure a study's networks, or resume doing so",
                     [this] { return run_study(run_); });
     add_study_options(command, "Folder for runs.csv, summary.json and report.html");
-    command->add_option("--shard", run_.shard, "Do share I of N, from 0; shards can share a folder")
+    command
+        ->add_option("--shard", run_.job.shard,
+                     "Do share I of N, from 0, or auto under Slurm or MPI; shards share a folder")
         ->type_name("I/N");
   }
 
@@ -203,11 +147,26 @@ class CommandLine {
         ->type_name("DIR");
   }
 
+  void add_studies() {
+    add_command("studies", "List the shipped studies, or print one",
+                [this] { return show_studies(run_.study); })
+        ->add_option("name", run_.study, "The one to print")
+        ->type_name("NAME");
+  }
+
+  void add_status() {
+    CLI::App* command =
+        add_command("status", "Show a study's progress, failures and missing shards",
+                    [this] { return show_status(path_, as_json_); });
+    command->add_option("folder", path_, "A results folder")->required()->type_name("DIR");
+    command->add_flag("--json", as_json_, "Print complete, missing_shards and more");
+  }
+
   void add_report() {
     CLI::App* command = add_command(
         "report", "Rebuild runs.csv, summary.json and report.html, and say what is missing",
-        [this] { return rebuild_report(report_folder_); });
-    command->add_option("folder", report_folder_, "A results folder")->required()->type_name("DIR");
+        [this] { return rebuild_report(path_); });
+    command->add_option("folder", path_, "A results folder")->required()->type_name("DIR");
     add_threads(command);
   }
 
@@ -299,6 +258,57 @@ class CommandLine {
         "\"-sin(pi*x)\" --out u.csv");
   }
 
+  void add_compare() {
+    CLI::App* command =
+        add_command("compare", "Fail if a build is slower or less accurate; print Markdown",
+                    [this] { return compare_builds(compare_); });
+    command->add_option("base", compare_.base, "A result of approxgap-bench, or a results folder")
+        ->required()
+        ->type_name("PATH");
+    command->add_option("new", compare_.changed, "Another of the same kind")
+        ->required()
+        ->type_name("PATH");
+    CLI::Option* interleave = command->add_flag("--interleave", compare_.interleave,
+                                                "The paths are two builds: time them in turns");
+    command->add_option("--rounds", compare_.rounds, "How many turns each")
+        ->check(CLI::Range(5, 1000).description(""))
+        ->capture_default_str()
+        ->needs(interleave)
+        ->type_name("N");
+    command->add_option("--device", compare_.device, "And on what")
+        ->capture_default_str()
+        ->needs(interleave)
+        ->type_name("NAME");
+    add_number(command, "--min-slowdown", "The percentage that counts: 5 if interleaved, else 10",
+               [this](double given) { compare_.least_slowdown = given; });
+    add_number(command, "--min-error-growth", "The same for errors", [this](double given) {
+      compare_.least_error_growth = given;
+    })->default_str(fmt::format("{}", compare_.least_error_growth));
+  }
+
+  void add_convert() {
+    CLI::App* command = add_command("convert", "Print a benchmark result in a dashboard's format",
+                                    [this] { return convert_result(path_, format_); });
+    command->add_option("file", path_, "A result of approxgap-bench")
+        ->required()
+        ->type_name("FILE");
+    command
+        ->add_option("--to", format_, fmt::format("{}", fmt::join(dashboard::kExportFormats, ", ")))
+        ->check(CLI::IsMember(dashboard::kExportFormats).description(""))
+        ->required()
+        ->type_name("FORMAT");
+  }
+
+  void add_history() {
+    CLI::App* command = add_command("history", "Draw the trends in a folder of benchmark results",
+                                    [this] { return write_history(path_, page_); });
+    command->add_option("folder", path_, "Results of approxgap-bench, here or one folder down")
+        ->required()
+        ->type_name("DIR");
+    command->add_option("--out", page_, "The page; history.html in that folder by default")
+        ->type_name("FILE");
+  }
+
   CLI::App app_{
       "Trains populations of small networks, and measures the lowest true L2 error they attain "
       "against the grid size.",
@@ -308,17 +318,23 @@ class CommandLine {
   RunOptions run_;
   bool as_json_ = false;
   PaperOptions paper_;
-  std::string report_folder_;
+  std::string path_;
   ExportOptions export_;
   PredictOptions predict_;
   BurgersOptions burgers_;
   AuditOptions audit_;
+  CompareOptions compare_;
+  std::string format_;
+  std::string page_;
 };
 
 }  // namespace
 }  // namespace approxgap::cli
 
 int main(int argc, char** argv) {
+  // Or libzip would look at that file again for every entry of an archive: half of a large report.
+  setenv("TZ", ":/etc/localtime", 0);
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then an error like a full disk
   try {
     return approxgap::cli::CommandLine().execute(argc, argv);
   } catch (const std::exception& error) {

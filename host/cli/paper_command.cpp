@@ -4,7 +4,6 @@
 #include "host/common/stopwatch.hpp"
 #include "host/paper/paper_folder.hpp"
 #include "host/paper/verdicts.hpp"
-#include "host/report/report.hpp"
 #include "host/run/progress_bar.hpp"
 #include "kernels/parallel.hpp"
 
@@ -12,29 +11,29 @@ namespace approxgap::cli {
 
 int reproduce_paper(const RunOptions& options, const PaperOptions& paper_options) {
   const Stopwatch clock;
-  const std::filesystem::path out(options.out);
+  const std::filesystem::path out(options.job.out);
   paper::Experiments experiments =
       paper::load_experiments(paper_options.quick, paper_options.studies);
   const paper::PaperFolder folder(out);
   const std::unique_ptr<Backend> backend = open_backend(options);
+  const auto options_for = [&](const std::string& name) {
+    RunOptions own = options;
+    own.job.out = out / name;
+    return own;
+  };
 
   // A folder that would be refused must not come to light after an hour's work on the others.
   for (const auto& [name, experiment] : experiments) {
     print_notes(experiment.study());
-    std::ignore = ResultsFolder(out / name)
-                      .inspect(experiment.study().target, only_origin(options, *backend));
+    inspect_folder(experiment.study(), *backend, options_for(name).job);
   }
   if (!options.dry_run) folder.begin();
   for (auto& [name, each] : experiments) {
     paper::Experiment& experiment = each;
     fmt::print(stderr, "\nStudy {}\n", name);
-    RunOptions own = options;
-    own.out = out / name;
-    const int status = carry_out(experiment.study(), experiment.target(), own, *backend,
-                                 [&](const ResultsFolder& results, const FolderContents& contents) {
-                                   write_report(results, contents, &experiment.target());
-                                   experiment.take_results(contents);
-                                 });
+    const int status =
+        carry_out(experiment.study(), options_for(name), *backend,
+                  [&](const JobOutcome& outcome) { experiment.take_results(outcome.contents); });
     if (status != 0) return status;
   }
   if (options.dry_run) return 0;

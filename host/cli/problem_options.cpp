@@ -49,9 +49,13 @@ void take_initial_file(const ProblemOptions& options, bool is_periodic, burgers:
 
 }  // namespace
 
+void print_source(const data::Samples& samples, const std::string& path) {
+  fmt::print(stderr, "Read {} from {}, {}\n", samples.source, path, samples.describe());
+}
+
 data::Samples read_and_describe(const std::string& path, const data::ReadingOptions& options) {
   data::Samples samples = data::read_samples(path, options);
-  fmt::print(stderr, "Read {} from {}, {}\n", samples.source, path, samples.describe());
+  print_source(samples, path);
   return samples;
 }
 

@@ -26,6 +26,8 @@ struct ProblemOptions {
 
 burgers::Problem problem_of(const ProblemOptions& options, const burgers::Problem& defaults = {});
 
+void print_source(const data::Samples& samples, const std::string& path);
+
 // Says what it read.
 data::Samples read_and_describe(const std::string& path, const data::ReadingOptions& options);
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -82,6 +83,28 @@ void publish_stream(const fs::path& path, const std::function<void(std::ostream&
 
 void publish_text(const fs::path& path, std::string_view text) {
   publish_stream(path, [&](std::ostream& out) { out << text; });
+}
+
+void remove_stale_temporaries(const fs::path& folder) {
+  const auto cutoff = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  std::error_code gone;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone)) {
+    if (entry.path().filename().string().starts_with(kTemporaryPrefix) &&
+        entry.last_write_time(gone) < cutoff && !gone)
+      fs::remove(entry, gone);
+  }
+}
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> paths;
+  if (!fs::is_directory(folder)) return paths;
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    // macOS leaves a hidden twin of each file on shared drives.
+    if (path.extension() == extension && !path.filename().string().starts_with('.'))
+      paths.push_back(path);
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
 }
 
 void check_output_path(const fs::path& path) {

@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace approxgap {
 
@@ -21,6 +22,13 @@ void publish_stream(const std::filesystem::path& path,
 void publish_text(const std::filesystem::path& path, std::string_view text);
 
 constexpr std::string_view kTemporaryPrefix = ".unfinished-";
+
+// Removes those that a killed process left: any that nobody has written to for an hour.
+void remove_stale_temporaries(const std::filesystem::path& folder);
+
+// The published files with this extension, in order of name. None if there is no such folder.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                            std::string_view extension);
 
 // Throws BadInput unless `path` can name a new file, so that no work is wasted on it.
 void check_output_path(const std::filesystem::path& path);

@@ -1,37 +1,13 @@
 #include "host/data/delimited_text.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
+#include <boost/tokenizer.hpp>
 #include <charconv>
-#include <memory>
 #include <regex>
+#include <utility>
 
 namespace approxgap::data {
 namespace {
-
-struct RowBuilder {
-  std::string letters;
-  std::vector<std::size_t> ends;
-  bool complete = false;
-
-  static void add_cell(void* text, std::size_t length, void* self) {
-    auto& builder = *static_cast<RowBuilder*>(self);
-    if (length > 0) builder.letters.append(static_cast<char*>(text), length);
-    builder.ends.push_back(builder.letters.size());
-  }
-  static void end_row(int /*terminator*/, void* self) {
-    static_cast<RowBuilder*>(self)->complete = true;
-  }
-
-  void fill(std::vector<std::string_view>& cells) const {
-    std::size_t start = 0;
-    for (const std::size_t end : ends) {
-      cells.emplace_back(letters.data() + start, end - start);
-      start = end;
-    }
-  }
-};
 
 // Takes the next line off `text`, and its ending.
 std::string_view take_line(std::string_view& text, bool has_bare_returns) {
@@ -52,18 +28,34 @@ bool has_bare_returns(std::string_view text) {
   return false;
 }
 
-// Several times as fast as libcsv, which goes byte by byte.
+std::string_view trimmed(std::string_view cell) {
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+  while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
+  while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+  return cell;
+}
+
+// Several times as fast as the tokenizer, which goes byte by byte.
 void split_without_quotes(std::string_view line, char separator,
                           std::vector<std::string_view>& cells) {
-  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
   for (std::size_t start = 0; start <= line.size();) {
     const std::size_t end = std::min(line.find(separator, start), line.size());
-    std::string_view cell = line.substr(start, end - start);
-    while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
-    while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
-    cells.push_back(cell);
+    cells.push_back(trimmed(line.substr(start, end - start)));
     start = end + 1;
   }
+}
+
+// A quote inside a cell, such as an inch mark, is only a letter.
+bool opens_a_quote(std::string_view line, char separator) {
+  const std::size_t quote = line.find('"');
+  if (quote == std::string_view::npos) return false;
+  const std::string_view before = line.substr(0, quote);
+  return trimmed(before.substr(before.rfind(separator) + 1)).empty();
+}
+
+std::vector<std::string> split_with_quotes(const std::string& row, char separator) {
+  const boost::tokenizer<boost::escaped_list_separator<char>> cells(row, {"", {separator}, "\""});
+  return {cells.begin(), cells.end()};
 }
 
 std::optional<double> parse_plain(std::string_view cell) {
@@ -76,12 +68,9 @@ std::optional<double> parse_plain(std::string_view cell) {
 
 std::optional<std::size_t> for_each_row(std::string_view text, char separator,
                                         const std::function<bool(const TextRow&)>& visit) {
-  csv_parser parser{};
-  csv_init(&parser, CSV_REPALL_NL);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator);
-
-  RowBuilder builder;
+  std::string quoted_row;
+  std::vector<std::string> quoted_cells;
+  std::size_t quotes = 0;
   TextRow row;
   std::string copy;
   const bool bare_returns = has_bare_returns(text);
@@ -92,22 +81,19 @@ std::optional<std::size_t> for_each_row(std::string_view text, char separator,
       line = copy;
     }
     if (row.line == 0) row.line = number;
-    if (row.line == number && line.find('"') == std::string_view::npos) {
+    if (row.line == number && !opens_a_quote(line, separator)) {
       split_without_quotes(line, separator, row.cells);
     } else {
-      for (const std::string_view part : {line, std::string_view("\n")})
-        csv_parse(&parser, part.data(), part.size(), RowBuilder::add_cell, RowBuilder::end_row,
-                  &builder);
-      if (!builder.complete) continue;
-      builder.fill(row.cells);
+      quoted_row.append(row.line == number ? "" : "\n").append(line);
+      quotes += std::ranges::count(line, '"');
+      if (quotes % 2 != 0) continue;
+      quoted_cells = split_with_quotes(std::exchange(quoted_row, ""), separator);
+      std::ranges::transform(quoted_cells, std::back_inserter(row.cells), trimmed);
     }
     if (separator == ' ') std::erase(row.cells, "");
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     if (!row.cells.empty() && !visit(row)) return std::nullopt;
     row.cells.clear();
-    builder.letters.clear();
-    builder.ends.clear();
-    builder.complete = false;
     row.line = 0;
   }
   return row.line == 0 ? std::nullopt : std::optional(row.line);

@@ -160,8 +160,8 @@ std::vector<Experiment> plan_experiments(const Study& study, const Domain& domai
   return experiments;
 }
 
-Study study_of(const Settings& target, std::span<const Experiment> experiments) {
-  Study study{target, {}, {}};
+Study study_of(const Study& given, std::span<const Experiment> experiments) {
+  Study study{given.target, {}, {}, given.function};
   std::set<std::string> ids;
   const auto add = [&](const std::vector<Run>& runs) {
     std::ranges::copy_if(runs, std::back_inserter(study.runs),

@@ -26,6 +26,6 @@ struct Experiment {
 std::vector<Experiment> plan_experiments(const Study& study, const Domain& domain);
 
 // All their runs, each once.
-Study study_of(const Settings& target, std::span<const Experiment> experiments);
+Study study_of(const Study& given, std::span<const Experiment> experiments);
 
 }  // namespace approxgap

@@ -24,12 +24,12 @@ std::vector<double> node_shares(const data::Samples& samples) {
   return shares;
 }
 
-HeldOut::HeldOut(const data::Samples& samples, const std::vector<bool>& trained_on) {
+HeldOut::HeldOut(const data::Samples& samples, std::span<const double> shares,
+                 const std::vector<bool>& trained_on) {
   const auto left = static_cast<double>(std::ranges::count(trained_on, false));
   if (left == 0)
     throw BadInput(
         "a grid takes every node of the file, and leaves none to measure on; raise 'dx'");
-  const std::vector<double> shares = node_shares(samples);
   std::vector<std::size_t> nodes;
   for (std::size_t node = 0, seen = 0; node < samples.size(); ++node) {
     if (!trained_on[node] && is_in_even_share(seen++, kMostNodes / left)) nodes.push_back(node);

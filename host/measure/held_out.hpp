@@ -16,7 +16,8 @@ class HeldOut {
   // Past this many, an evenly spread part of them is taken.
   static constexpr double kMostNodes = 1 << 18;
 
-  HeldOut(const data::Samples& samples, const std::vector<bool>& trained_on);
+  HeldOut(const data::Samples& samples, std::span<const double> shares,
+          const std::vector<bool>& trained_on);
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
   [[nodiscard]] std::span<const double> coordinates(int axis) const {

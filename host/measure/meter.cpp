@@ -53,10 +53,10 @@ Meter::Meter(const Target& target)
 }
 
 void Meter::take_moments(const data::Samples& samples) {
-  const std::vector<double> shares = node_shares(samples);
-  mean_ = std::inner_product(shares.begin(), shares.end(), samples.values.begin(), 0.0);
-  for (std::size_t node = 0; node < shares.size(); ++node)
-    deviation_ += shares[node] * std::pow(samples.values[node] - mean_, 2);
+  shares_ = approxgap::node_shares(samples);
+  mean_ = std::inner_product(shares_.begin(), shares_.end(), samples.values.begin(), 0.0);
+  for (std::size_t node = 0; node < shares_.size(); ++node)
+    deviation_ += shares_[node] * std::pow(samples.values[node] - mean_, 2);
   deviation_ = std::sqrt(deviation_);
   norm_ = std::hypot(mean_, deviation_) * std::sqrt(domain_.volume());
 }
@@ -85,14 +85,16 @@ Scaling Meter::normalisation() const {
 }
 
 std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Network> networks,
-                                        std::optional<double> tolerance) const {
+                                        std::optional<double> tolerance,
+                                        const std::atomic<int>& stop) const {
   std::vector<Measurement> results(networks.size());
   parallel_for(ceil_div(networks.size(), kNetworksPerBatch), [&](std::size_t batch) {
     const std::size_t first = batch * kNetworksPerBatch;
     const auto some = networks.subspan(first, std::min(kNetworksPerBatch, networks.size() - first));
-    const std::vector<Refinement> refinements = refine(
-        backend, target_, some, tolerance.value_or(kNetworkTolerance[domain_.dimensions - 1]));
-    for (std::size_t k = 0; k < some.size(); ++k)
+    const std::vector<Refinement> refinements =
+        refine(backend, target_, some,
+               tolerance.value_or(kNetworkTolerance[domain_.dimensions - 1]), stop);
+    for (std::size_t k = 0; k < some.size() && stop == 0; ++k)
       results[first + k] = some[k].is_finite() ? refinements[k].result() : kUnmeasurable;
   });
   return results;
@@ -105,7 +107,8 @@ std::vector<Point> Meter::where_it_errs(Backend& backend, const Network& network
 }
 
 std::vector<Refinement> Meter::refine(Backend& backend, const Target& function,
-                                      std::span<const Network> networks, double tolerance) const {
+                                      std::span<const Network> networks, double tolerance,
+                                      const std::atomic<int>& stop) const {
   std::vector<Refinement> refinements;
   std::vector<std::size_t> active;
   for (const Network& network : networks) {
@@ -115,7 +118,7 @@ std::vector<Refinement> Meter::refine(Backend& backend, const Target& function,
   }
 
   std::vector<std::vector<Trace<double>>> traces(networks.size());
-  while (!active.empty()) {
+  while (!active.empty() && stop == 0) {
     std::vector<SegmentQuery> queries;
     for (const std::size_t index : active) {
       const std::span<const Segment> segments = refinements[index].wanted();

@@ -15,10 +15,12 @@ class Meter {
   explicit Meter(const Target& target);
 
   // The networks share a shape. Each result depends on its own network alone. The tolerance is
-  // relative; by default it follows the number of inputs.
+  // relative; by default it follows the number of inputs. Once `stop` is not zero the results
+  // are worthless.
   [[nodiscard]] std::vector<Measurement> measure(Backend& backend,
                                                  std::span<const Network> networks,
-                                                 std::optional<double> tolerance = {}) const;
+                                                 std::optional<double> tolerance = {},
+                                                 const std::atomic<int>& stop = 0) const;
 
   // Random points, as dense as the network's squared error.
   [[nodiscard]] std::vector<Point> where_it_errs(Backend& backend, const Network& network,
@@ -29,6 +31,7 @@ class Meter {
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] double target_norm() const { return norm_; }
+  [[nodiscard]] std::span<const double> node_shares() const { return shares_; }  // of a file
 
   // Takes the domain to [-1, 1] and the target to mean 0 and variance 1.
   [[nodiscard]] Scaling normalisation() const;
@@ -36,14 +39,15 @@ class Meter {
  private:
   void take_moments(const data::Samples& samples);
   [[nodiscard]] std::vector<Refinement> refine(Backend& backend, const Target& function,
-                                               std::span<const Network> networks,
-                                               double tolerance) const;
+                                               std::span<const Network> networks, double tolerance,
+                                               const std::atomic<int>& stop = 0) const;
   [[nodiscard]] Measurement measure_constant(const Target& function, double value,
                                              double tolerance) const;
 
   const Target& target_;
   Box domain_;
   std::vector<Box> pieces_;
+  std::vector<double> shares_;
   double norm_ = 0;
   double mean_ = 0;
   double deviation_ = 0;

@@ -8,6 +8,7 @@
 #include "host/common/text.hpp"
 #include "host/measure/refinement.hpp"
 #include "host/store/format.hpp"
+#include "host/study/shipped_studies.hpp"
 #include "host/study/study_file.hpp"
 
 namespace approxgap::paper {
@@ -126,14 +127,14 @@ Reading Experiment::lowest_error(const Selection& selection) const {
 }
 
 Network Experiment::network_of(const RunResult& run) const {
-  return ArrayReader().network(run, target().domain().box.dimensions);
+  return stored_network(run, target().domain().box.dimensions);
 }
 
 Experiments load_experiments(bool quick, const fs::path& own_folder) {
   Experiments experiments;
-  for (const auto& [name, text] : study_files()) {
+  for (const auto& [name, text] : shipped_studies()) {
     const fs::path path(name);
-    if ((path.parent_path().filename() == "quick") == quick)
+    if (path.parent_path() == (quick ? "paper/quick" : "paper"))
       experiments.try_emplace(path.stem(), path.stem(), std::string(text), path.string());
   }
   if (own_folder.empty()) return experiments;

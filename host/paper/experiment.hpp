@@ -6,12 +6,8 @@
 #include "host/measure/network.hpp"
 #include "host/paper/claim.hpp"
 #include "host/report/summary.hpp"
-#include "kernels/embedded_file.hpp"
 
 namespace approxgap::paper {
-
-// data/studies/paper, which the build embeds.
-std::span<const EmbeddedFile> study_files();
 
 using Selection = std::function<bool(const RunResult&)>;
 

@@ -1,7 +1,5 @@
 #include "host/report/page.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "host/report/fit_preview.hpp"
@@ -33,13 +31,16 @@ std::vector<std::size_t> configurations_in_detail(const Summary& summary) {
   return order;
 }
 
+std::span<const RunResult> runs_with_curves(const GridSummary& grid) {
+  return grid.runs.first(std::min(kCurvesPerGrid, grid.runs.size()));
+}
+
 // The median and quartiles of the seeds' series, at each step that half of them have.
-Json spread_of(const GridSummary& grid, ArrayReader& reader,
-               Series (ArrayReader::*read)(const RunResult&)) {
-  const auto runs = grid.runs.first(std::min(kCurvesPerGrid, grid.runs.size()));
+Json spread_of(const GridSummary& grid, const CurvesByRun& curves, Series Curves::*series) {
+  const auto runs = runs_with_curves(grid);
   std::map<double, std::vector<double>> by_step;
   for (const RunResult& result : runs) {
-    for (const auto& [step, value] : (reader.*read)(result)) {
+    for (const auto& [step, value] : curves.at(&result).*series) {
       if (std::isfinite(value)) by_step[step].push_back(value);
     }
   }
@@ -55,15 +56,15 @@ Json spread_of(const GridSummary& grid, ArrayReader& reader,
   return points;
 }
 
-void add_detail(Json& json, const GridSummary& grid, ArrayReader& reader) {
+void add_detail(Json& json, const GridSummary& grid, const CurvesByRun& curves) {
   for (std::size_t k = 0; k < std::min(kRunsPerGrid, grid.runs.size()); ++k) {
     json["points"].push_back(
         {{"run_id", grid.runs[k].run.id},
          {"error", grid.runs[k].l2_error},
          {"verdict", kVerdictNames[static_cast<int>(grid.attainable.verdicts[k])]}});
   }
-  json["losses"] = spread_of(grid, reader, &ArrayReader::losses);
-  json["norms"] = spread_of(grid, reader, &ArrayReader::norms);
+  json["losses"] = spread_of(grid, curves, &Curves::losses);
+  json["norms"] = spread_of(grid, curves, &Curves::norms);
 }
 
 // The lowest attainable error at each dx and each size.
@@ -93,12 +94,11 @@ int significand_bits(const Settings& settings) {
   return operand_bits(precision) != 0 ? operand_bits(precision) : format.significand_bits;
 }
 
-Json best_fit(const Summary& summary, const Target& target, ArrayReader& reader) {
-  const std::vector<RunResult>& results = summary.contents->results;
-  const auto best = std::ranges::min_element(results, {}, &RunResult::l2_error);
-  if (best == results.end() || !std::isfinite(best->l2_error)) return nullptr;
+Json best_fit(const Summary& summary, const Target& target) {
+  const RunResult* best = summary.contents->best();
+  if (best == nullptr) return nullptr;
   const Settings& settings = *best->run.settings;
-  const Network network = reader.network(*best, summary.domain.box.dimensions);
+  const Network network = stored_network(*best, summary.domain.box.dimensions);
   Json fit = preview_fit(target, network);
   fit["run_id"] = best->run.id;
   fit["shape"] = network.shape.describe();
@@ -109,45 +109,36 @@ Json best_fit(const Summary& summary, const Target& target, ArrayReader& reader)
 }
 
 Json page_data(const Summary& summary, const Target* target) {
-  Json data = summary_to_json(summary);
-  ArrayReader reader;
+  const std::vector<std::size_t> chosen = configurations_in_detail(summary);
+  CurvesByRun curves;
+  for (const std::size_t index : chosen) {
+    for (const GridSummary& grid : summary.configurations[index].grids) {
+      for (const RunResult& result : runs_with_curves(grid)) curves.try_emplace(&result);
+    }
+  }
+  read_curves(curves);
+
+  Json data = overview_to_json(summary);
   Json in_detail = Json::array();
-  for (const std::size_t index : configurations_in_detail(summary)) {
-    Json& json = in_detail.emplace_back(std::move(data["configurations"][index]));
+  for (const std::size_t index : chosen) {
+    Json& json = in_detail.emplace_back(configuration_to_json(summary.configurations[index]));
     const std::vector<GridSummary>& grids = summary.configurations[index].grids;
-    for (std::size_t k = 0; k < grids.size(); ++k) add_detail(json["grids"][k], grids[k], reader);
+    for (std::size_t k = 0; k < grids.size(); ++k) add_detail(json["grids"][k], grids[k], curves);
   }
   data["configurations"] = std::move(in_detail);
   data["configuration_count"] = summary.configurations.size();
-  data.erase("missing");
   data["by_width"] = lowest_by(summary, [](const Settings& s) { return s.integer("width"); });
   data["by_depth"] = lowest_by(summary, [](const Settings& s) { return s.integer("depth"); });
   data["by_precision"] = lowest_by(summary, significand_bits);
   data["target_text"] = describe_target(summary.contents->plan.target);
-  data["fit"] = target != nullptr ? best_fit(summary, *target, reader) : nullptr;
+  data["fit"] = target != nullptr ? best_fit(summary, *target) : nullptr;
   return data;
-}
-
-// No "<" is left, so no text of the user's can end the script element.
-std::string as_script_text(const Json& data) {
-  std::string text;
-  for (const char letter : data.dump()) {
-    if (letter == '<') {
-      text += "\\u003c";
-    } else {
-      text += letter;
-    }
-  }
-  return text;
 }
 
 }  // namespace
 
 std::string render_page(const Summary& summary, const Target* target) {
-  return framed_page(fmt::format(
-      "<noscript>This page draws its tables and plots with JavaScript. summary.json has the "
-      "figures.</noscript>\n<script>const data = {};</script>\n<script>\n{}</script>\n",
-      as_script_text(page_data(summary, target)), with_plotting_library("report.js")));
+  return scripted_page(page_data(summary, target).dump(), "report.js");
 }
 
 }  // namespace approxgap

@@ -15,7 +15,8 @@ std::string write_report(const ResultsFolder& folder, const FolderContents& cont
   });
   const Summary summary =
       summarise(contents, target != nullptr ? target->domain() : domain_of(contents.plan.target));
-  publish_text(folder.path() / kSummaryFile, summary_to_json(summary).dump(1) + "\n");
+  publish_stream(folder.path() / kSummaryFile,
+                 [&](std::ostream& out) { write_summary_json(out, summary); });
   publish_text(folder.path() / kReportFile, render_page(summary, target));
   return summary_to_text(summary);
 }

@@ -45,6 +45,15 @@ Json grid_to_json(const GridSummary& grid) {
   return json;
 }
 
+template <class Items, class Convert>
+Json list_of(const Items& items, const Convert& convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+}  // namespace
+
 Json configuration_to_json(const Configuration& configuration) {
   Json json{{"label", configuration.label},
             {"settings", to_json(configuration.settings)},
@@ -55,16 +64,7 @@ Json configuration_to_json(const Configuration& configuration) {
   return json;
 }
 
-template <class Items, class Convert>
-Json list_of(const Items& items, const Convert& convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
-
-}  // namespace
-
-Json summary_to_json(const Summary& summary) {
+Json overview_to_json(const Summary& summary) {
   const auto minimum_to_json = [&](const Minimum& minimum) {
     Json json = grid_to_json(*minimum.grid);
     json.erase("local_slope");
@@ -74,9 +74,6 @@ Json summary_to_json(const Summary& summary) {
   };
   const auto origin_to_json = [](const Origin& origin) {
     return Json{{"commit", origin.commit}, {"build", origin.build}, {"device", origin.device}};
-  };
-  const auto missing_to_json = [](const MissingRuns& missing) {
-    return Json{{"label", missing.label}, {"seeds", missing.seeds}};
   };
   const auto file_name = [](const std::filesystem::path& path) { return path.filename().string(); };
 
@@ -89,10 +86,25 @@ Json summary_to_json(const Summary& summary) {
   json["runs"] = summary.contents->results.size();
   json["missing_runs"] = summary.missing_count;
   json["origins"] = list_of(summary.origins, origin_to_json);
-  json["configurations"] = list_of(summary.configurations, configuration_to_json);
-  json["missing"] = list_of(summary.missing, missing_to_json);
   json["damaged_parts"] = list_of(summary.contents->damaged_parts, file_name);
   return json;
+}
+
+// An entry at a time: all of a large study's would take gigabytes as one document.
+void write_summary_json(std::ostream& out, const Summary& summary) {
+  const std::string overview = overview_to_json(summary).dump(1);
+  out << overview.substr(0, overview.rfind("\n}"));
+  const auto write_list = [&](const char* name, const auto& items, const auto& convert) {
+    out << ",\n \"" << name << "\": [";
+    for (const auto& item : items)
+      out << (&item == items.data() ? "\n  " : ",\n  ") << convert(item).dump();
+    out << "]";
+  };
+  write_list("configurations", summary.configurations, configuration_to_json);
+  write_list("missing", summary.missing, [](const MissingRuns& missing) {
+    return Json{{"label", missing.label}, {"seeds", missing.seeds}};
+  });
+  out << "\n}\n";
 }
 
 }  // namespace approxgap

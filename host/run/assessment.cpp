@@ -40,7 +40,7 @@ std::vector<Measurement> measure(std::span<const Trainee> trainees,
                                  std::span<const std::size_t> chosen,
                                  std::span<const Network> networks, const Workshop& workshop) {
   if (workshop.meter.target().samples() == nullptr)
-    return workshop.meter.measure(workshop.backend, networks);
+    return workshop.meter.measure(workshop.backend, networks, {}, workshop.stop_signal);
   const auto held_out_by = [&](std::size_t k) {
     return trainees[chosen[k]].member().held_out.get();
   };

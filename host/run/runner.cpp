@@ -10,8 +10,6 @@
 namespace approxgap {
 namespace {
 
-constexpr double kWaveBytes = 512 << 20;
-
 // The runs that share a grid.
 struct GridGroup {
   Grid grid;
@@ -20,12 +18,9 @@ struct GridGroup {
 
 std::vector<GridGroup> group_by_grid(std::span<const Run> runs, const Domain& domain) {
   std::map<Grid, std::vector<TaskMember>> by_grid;
-  std::map<const Settings*, double> costs;
-  for (const Run& run : runs) {
-    const auto [cost, is_new] = costs.try_emplace(run.settings.get());
-    if (is_new) cost->second = run_cost(*run.settings, domain);
-    by_grid[Grid::of(run, domain)].push_back({&run, nullptr, cost->second});
-  }
+  const std::vector<double> costs = run_costs(runs, domain);
+  for (std::size_t k = 0; k < runs.size(); ++k)
+    by_grid[Grid::of(runs[k], domain)].push_back({&runs[k], nullptr, costs[k]});
   std::vector<GridGroup> groups;
   groups.reserve(by_grid.size());
   for (auto& [grid, members] : by_grid) groups.push_back({grid, std::move(members)});
@@ -33,11 +28,9 @@ std::vector<GridGroup> group_by_grid(std::span<const Run> runs, const Domain& do
 }
 
 std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
-  const double bytes_per_node = (domain.box.dimensions + 1.0) * (sizeof(double) + sizeof(float));
   double bytes = 0;
   for (std::size_t count = 0; count < groups.size(); ++count) {
-    bytes += bytes_per_node * (most_nodes(*groups[count].members.front().run->settings, domain) +
-                               std::min(domain.file_nodes, HeldOut::kMostNodes));
+    bytes += grid_bytes(*groups[count].members.front().run->settings, domain);
     if (count > 0 && bytes > kWaveBytes) return count;
   }
   return groups.size();
@@ -47,11 +40,17 @@ std::size_t wave_size(std::span<const GridGroup> groups, const Domain& domain) {
 void prepare(GridGroup& group, const Workshop& workshop) {
   if (workshop.stop_signal != 0) return;
   const Scaling scaling = workshop.scaling(group.grid.normalize);
-  const auto nodes =
-      std::make_shared<Dataset>(sample_target(workshop.meter.target(), group.grid, scaling));
+  const Stopwatch sampling;
+  std::shared_ptr<const Dataset> nodes;
   std::shared_ptr<const HeldOut> held_out;
-  if (const data::Samples* samples = workshop.meter.target().samples())
-    held_out = std::make_shared<HeldOut>(*samples, thin(*samples, workshop.domain, group.grid));
+  if (const data::Samples* samples = workshop.meter.target().samples()) {
+    const std::vector<bool> kept = thin(*samples, workshop.domain, group.grid);
+    nodes = std::make_shared<Dataset>(take_nodes(*samples, kept, group.grid, scaling));
+    held_out = std::make_shared<HeldOut>(*samples, workshop.meter.node_shares(), kept);
+  } else {
+    nodes = std::make_shared<Dataset>(sample_target(workshop.meter.target(), group.grid, scaling));
+  }
+  workshop.times.sampling += sampling.seconds();
   std::map<int, std::vector<TaskMember*>> by_parameters;
   for (TaskMember& member : group.members) {
     member.data = nodes;
@@ -107,22 +106,18 @@ std::vector<Task> make_tasks(std::span<GridGroup> wave, const Workshop& workshop
 
 }  // namespace
 
-void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backend,
-                  Recorder& recorder, const std::atomic<int>& stop_signal, PhaseTimes& times) {
-  const Domain domain = meter.target().domain();
-  std::vector<GridGroup> groups = group_by_grid(runs, domain);
-  double work = 0;
-  for (const GridGroup& group : groups) {
-    for (const TaskMember& member : group.members) work += member.cost;
-  }
+double grid_bytes(const Settings& settings, const Domain& domain) {
+  return (domain.box.dimensions + 1.0) * (sizeof(double) + sizeof(float)) *
+         (most_nodes(settings, domain) + std::min(domain.file_nodes, HeldOut::kMostNodes));
+}
 
-  ProgressBar progress(runs.size(), work);
-  const Workshop workshop{backend, domain, meter, recorder, progress, stop_signal, times};
+void perform_runs(std::span<const Run> runs, const Workshop& workshop) {
+  std::vector<GridGroup> groups = group_by_grid(runs, workshop.domain);
   try {
-    for (std::span<GridGroup> rest = groups; !rest.empty() && stop_signal == 0;) {
-      const std::size_t count = wave_size(rest, domain);
+    for (std::span<GridGroup> rest = groups; !rest.empty() && workshop.stop_signal == 0;) {
+      const std::size_t count = wave_size(rest, workshop.domain);
       parallel_for(count, [&](std::size_t k) { prepare(rest[count - 1 - k], workshop); });
-      if (stop_signal != 0) break;
+      if (workshop.stop_signal != 0) break;
       std::vector<Task> tasks = make_tasks(rest.first(count), workshop);
       const auto alone_end = std::stable_partition(
           tasks.begin(), tasks.end(), [](const Task& task) { return task.kernel.alone; });
@@ -130,14 +125,16 @@ void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backen
       const std::span sharing(alone_end, tasks.end());
       parallel_for(
           sharing.size(), [&](std::size_t k) { perform(sharing[k], workshop); },
-          backend.concurrent_groups());
+          workshop.backend.concurrent_groups());
       rest = rest.subspan(count);
     }
   } catch (...) {
-    recorder.flush();
+    workshop.recorder.flush();
     throw;
   }
-  recorder.flush();
+  const Stopwatch storing;
+  workshop.recorder.flush();
+  workshop.times.storing += storing.seconds();
 }
 
 }  // namespace approxgap

@@ -5,8 +5,12 @@
 
 namespace approxgap {
 
+constexpr double kWaveBytes = 512 << 20;
+
+// Of one grid's nodes, with those held out.
+double grid_bytes(const Settings& settings, const Domain& domain);
+
 // When this returns or throws, all finished runs are on disk.
-void perform_runs(std::span<const Run> runs, const Meter& meter, Backend& backend,
-                  Recorder& recorder, const std::atomic<int>& stop_signal, PhaseTimes& times);
+void perform_runs(std::span<const Run> runs, const Workshop& workshop);
 
 }  // namespace approxgap

@@ -40,9 +40,8 @@ class Performance {
     return assess(task_, trainees_, models_, workshop_);
   }
 
-  // Adaptive runs know their nodes only now. False if a signal cut it short.
-  [[nodiscard]] bool add_baselines(std::span<FinishedRun> finished) const {
-    std::atomic<bool> complete = true;
+  // Adaptive runs know their nodes only now.
+  void add_baselines(std::span<FinishedRun> finished) const {
     parallel_for(finished.size(), [&](std::size_t k) {
       RunResult& result = finished[k].result;
       if (sampling_of(*result.run.settings) != Sampling::kAdaptive ||
@@ -52,10 +51,14 @@ class Performance {
       result.baselines =
           fit_baselines(workshop_.meter, trainees_[k].nodes(), trainees_[k].scaling(), {&count, 1},
                         workshop_.stop_signal)[count];
-      if (workshop_.stop_signal != 0) complete = false;
     });
-    if (!complete) save_checkpoint();
-    return complete;
+  }
+
+  void save_checkpoint() const {
+    std::vector<Checkpoint> checkpoints;
+    checkpoints.reserve(trainees_.size());
+    for (const Trainee& trainee : trainees_) checkpoints.push_back(trainee.checkpoint());
+    workshop_.recorder.save(checkpoints);
   }
 
  private:
@@ -133,13 +136,6 @@ class Performance {
     workshop_.progress.add(before - work_, 0);
   }
 
-  void save_checkpoint() const {
-    std::vector<Checkpoint> checkpoints;
-    checkpoints.reserve(trainees_.size());
-    for (const Trainee& trainee : trainees_) checkpoints.push_back(trainee.checkpoint());
-    workshop_.recorder.save(checkpoints);
-  }
-
   const Task& task_;
   const Workshop& workshop_;
   std::vector<Model> models_;
@@ -162,10 +158,15 @@ void perform(const Task& task, const Workshop& workshop) {
   std::vector<FinishedRun> finished = performance.measure();
   workshop.times.measuring += measuring.seconds();
   const Stopwatch fitting;
-  if (!performance.add_baselines(finished)) return;
+  performance.add_baselines(finished);
   workshop.times.baselines += fitting.seconds();
+  // A signal may have cut those short. The trained weights are kept, to be measured next time.
+  if (workshop.stop_signal != 0) return performance.save_checkpoint();
+
+  const Stopwatch storing;
   workshop.recorder.add(std::move(finished));
   workshop.recorder.flush_if_due();
+  workshop.times.storing += storing.seconds();
   workshop.progress.add(0, task.members.size());
 }
 

@@ -4,17 +4,11 @@
 #include <atomic>
 
 #include "host/measure/meter.hpp"
+#include "host/run/phase_times.hpp"
 #include "host/run/progress_bar.hpp"
 #include "host/store/recorder.hpp"
 
 namespace approxgap {
-
-// Seconds, summed over threads.
-struct PhaseTimes {
-  std::atomic<double> training = 0;
-  std::atomic<double> measuring = 0;
-  std::atomic<double> baselines = 0;
-};
 
 struct Workshop {
   Backend& backend;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "host/common/bad_input.hpp"
+#include "host/common/files.hpp"
 #include "host/common/text.hpp"
 #include "host/store/format.hpp"
 #include "host/store/zip_file.hpp"
@@ -19,42 +21,25 @@ namespace {
 constexpr const char* kPlanFile = "approxgap.json";
 constexpr const char* kParts = "parts";
 
-// Equal settings become one object, and the results take an order that the parts have no say in.
-void merge_and_sort(std::vector<RunResult>& results) {
-  std::map<Settings, std::vector<RunResult*>> groups;
-  std::vector<RunResult*>* group = nullptr;
-  for (RunResult& result : results) {
-    if (group == nullptr || group->back()->run.settings != result.run.settings) {
-      group = &groups[*result.run.settings];
-    }
-    group->push_back(&result);
-  }
+// An order that the parts have no say in. Two processes may have computed the same run.
+void sort_and_merge(std::vector<RunResult>& results, const SettingsPool& pool) {
+  std::unordered_map<const Settings*, std::size_t> ranks;
+  pool.for_each([&](const Settings* settings) { ranks.emplace(settings, ranks.size()); });
+  std::vector<std::tuple<std::size_t, long long, std::size_t>> order;
+  order.reserve(results.size());
+  for (const RunResult& result : results)
+    order.emplace_back(ranks.at(result.run.settings.get()), result.run.seed, order.size());
+  std::ranges::sort(order);
   std::vector<RunResult> sorted;
   sorted.reserve(results.size());
-  for (auto& entry : groups) {
-    std::vector<RunResult*>& members = entry.second;
-    std::ranges::stable_sort(members, {}, [](const RunResult* result) { return result->run.seed; });
-    const auto settings = members.front()->run.settings;
-    for (RunResult* member : members) {
-      // Two processes may have computed the same run.
-      if (!sorted.empty() && sorted.back().run.id == member->run.id) continue;
-      sorted.emplace_back(std::move(*member)).run.settings = settings;
-    }
+  for (const auto& [rank, seed, index] : order) {
+    if (sorted.empty() || sorted.back().run.id != results[index].run.id)
+      sorted.push_back(std::move(results[index]));
   }
   results = std::move(sorted);
 }
 
 }  // namespace
-
-std::vector<fs::path> archives_in(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  if (!fs::is_directory(folder)) return paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == ".zip") paths.push_back(entry.path());
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
-}
 
 bool check_folder_is_ours(const fs::path& folder, const char* mark,
                           const std::vector<fs::path>& names) {
@@ -68,6 +53,11 @@ bool check_folder_is_ours(const fs::path& folder, const char* mark,
   if (taken == names.end()) return false;
   throw BadInput(fmt::format("{} exists, but was not written by this command; choose another --out",
                              (folder / *taken).string()));
+}
+
+const RunResult* FolderContents::best() const {
+  const auto lowest = std::ranges::min_element(results, {}, &RunResult::l2_error);
+  return lowest != results.end() && std::isfinite(lowest->l2_error) ? &*lowest : nullptr;
 }
 
 std::vector<Run> FolderContents::unfinished(std::span<const Run> runs) const {
@@ -84,16 +74,24 @@ FolderContents ResultsFolder::read() const {
     throw BadInput(
         fmt::format("{} is not a results folder: it has no {}", path_.string(), kPlanFile));
   }
-  FolderContents contents{read_plan(path_ / kPlanFile), {}, {}};
-  const std::vector<fs::path> paths = archives_in(path_ / kParts);
+  SettingsPool pool;
+  FolderContents contents{read_plan(path_ / kPlanFile, pool), {}, {}};
+  const std::vector<fs::path> paths = files_in(path_ / kParts, ".zip");
+  contents.part_count = paths.size();
   std::vector<std::optional<PartContents>> parts(paths.size());
-  parallel_for(paths.size(), [&](std::size_t k) {
-    try {
-      parts[k] = read_part(paths[k]);
-    } catch (const DamagedFile&) {
-      parts[k].reset();
-    }
-  });
+  parallel_for(
+      paths.size(),
+      [&](std::size_t k) {
+        try {
+          parts[k] = read_part(paths[k], pool);
+        } catch (const DamagedFile&) {
+          parts[k].reset();
+        }
+      },
+      kMostOpenParts);
+  std::size_t count = 0;
+  for (const auto& part : parts) count += part ? part->results.size() : 0;
+  contents.results.reserve(count);
   for (std::size_t k = 0; k < paths.size(); ++k) {
     if (!parts[k]) {
       contents.damaged_parts.push_back(paths[k]);
@@ -105,15 +103,19 @@ FolderContents ResultsFolder::read() const {
                                  paths[k].string(), describe_target(parts[k]->target)));
     }
   }
-  merge_and_sort(contents.results);
+  sort_and_merge(contents.results, pool);
   return contents;
+}
+
+bool ResultsFolder::has_grown_since(const FolderContents& contents) const {
+  return files_in(path_ / kParts, ".zip").size() != contents.part_count;
 }
 
 FolderContents ResultsFolder::inspect(const Settings& target,
                                       const std::optional<Origin>& only_origin) const {
   if (!check_folder_is_ours(path_, kPlanFile,
                             {kRunsFile, kSummaryFile, kReportFile, kDiagnosisFile, kNextStudyFile,
-                             kParts, checkpoints().filename()}))
+                             kParts, checkpoints().filename(), shards().filename()}))
     return {};
 
   FolderContents contents = read();
@@ -136,7 +138,10 @@ FolderContents ResultsFolder::inspect(const Settings& target,
 void ResultsFolder::begin(const Study& study, const FolderContents& found) const {
   fs::create_directories(path_);
   write_plan(path_ / kPlanFile, study);
-  fs::create_directories(path_ / kParts);
+  for (const fs::path& folder : {path_, path_ / kParts, checkpoints(), shards()}) {
+    fs::create_directories(folder);
+    remove_stale_temporaries(folder);
+  }
   for (const fs::path& part : found.damaged_parts) {
     std::error_code moved_by_another_shard;
     fs::rename(part, fs::path(part).replace_extension(".damaged"), moved_by_another_shard);

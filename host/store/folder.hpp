@@ -19,6 +19,10 @@ struct FolderContents {
   Study plan;                      // the study last run here
   std::vector<RunResult> results;  // each run once, ordered by settings and seed
   std::vector<std::filesystem::path> damaged_parts;
+  std::size_t part_count = 0;  // damaged or not
+
+  // The run with the lowest error, if any is finite.
+  [[nodiscard]] const RunResult* best() const;
 
   // Those of `runs` that have no result.
   [[nodiscard]] std::vector<Run> unfinished(std::span<const Run> runs) const;
@@ -30,9 +34,11 @@ class ResultsFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path checkpoints() const { return path_ / "checkpoints"; }
+  [[nodiscard]] std::filesystem::path shards() const { return path_ / "shards"; }
 
   // Throws BadInput if this is no results folder.
   [[nodiscard]] FolderContents read() const;
+  [[nodiscard]] bool has_grown_since(const FolderContents& contents) const;
 
   // What is here already. Changes nothing, and throws BadInput unless `target` may add to it:
   // the folder must hold no other target, nor files of someone else that we would overwrite, nor,
@@ -54,8 +60,5 @@ class ResultsFolder {
 // write.
 bool check_folder_is_ours(const std::filesystem::path& folder, const char* mark,
                           const std::vector<std::filesystem::path>& names);
-
-// The finished files of a subfolder, in order of name.
-std::vector<std::filesystem::path> archives_in(const std::filesystem::path& folder);
 
 }  // namespace approxgap

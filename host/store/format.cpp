@@ -6,6 +6,7 @@
 #include "host/common/files.hpp"
 #include "host/store/encoding.hpp"
 #include "host/study/sweep_keys.hpp"
+#include "kernels/parallel.hpp"
 
 namespace approxgap {
 namespace fs = std::filesystem;
@@ -55,12 +56,13 @@ void write_plan(const fs::path& path, const Study& study) {
   publish_text(path, plan.dump() + "\n");
 }
 
-Study read_plan(const fs::path& path) {
-  return decode(path, read_file(path, std::size_t{1} << 30), [](const Json& plan) {
+Study read_plan(const fs::path& path, SettingsPool& pool) {
+  return decode(path, read_file(path, std::size_t{1} << 30), [&](const Json& plan) {
     Study study{settings_from_json(plan.at("target")), {}, {}};
     for (const Json& group : plan.at("groups")) {
       std::ranges::move(
-          make_runs(study.target, settings_from_json(group.at("settings")), group.at("seeds")),
+          make_runs(study.target, pool.share(settings_from_json(group.at("settings"))),
+                    group.at("seeds")),
           std::back_inserter(study.runs));
     }
     return study;
@@ -89,13 +91,12 @@ void write_part(const fs::path& path, const Origin& origin, const Settings& targ
   write_zip(path, entries);
 }
 
-PartContents read_part(const fs::path& path) {
+PartContents read_part(const fs::path& path, SettingsPool& pool) {
   return decode(path, ZipReader(path).read(kIndex), [&](const Json& index) {
     const auto part = std::make_shared<const StoredPart>(StoredPart{path, origin_of(index)});
     PartContents contents{settings_from_json(index.at("target")), {}};
     for (const Json& group : index.at("groups")) {
-      const auto settings =
-          std::make_shared<const Settings>(settings_from_json(group.at("settings")));
+      const auto settings = pool.share(settings_from_json(group.at("settings")));
       for (const Json& entry : group.at("runs")) {
         contents.results.emplace_back(result_from_json(entry, settings)).part = part;
       }
@@ -104,23 +105,26 @@ PartContents read_part(const fs::path& path) {
   });
 }
 
-const ZipReader& ArrayReader::part_of(const RunResult& result) {
-  constexpr std::size_t kMostOpenParts = 256;
-  if (open_parts_.size() > kMostOpenParts) open_parts_.clear();
-  return open_parts_.try_emplace(result.part->path, result.part->path).first->second;
+void read_curves(CurvesByRun& curves) {
+  std::map<fs::path, std::vector<CurvesByRun::pointer>> by_part;
+  for (auto& entry : curves) by_part[entry.first->part->path].push_back(&entry);
+  const std::vector<decltype(by_part)::value_type> parts(by_part.begin(), by_part.end());
+  parallel_for(
+      parts.size(),
+      [&](std::size_t k) {
+        const ZipReader part(parts[k].first);
+        for (auto* entry : parts[k].second) {
+          const std::string& id = entry->first->run.id;
+          entry->second = {read_array<SeriesPoint>(part, id + kLosses),
+                           read_array<SeriesPoint>(part, id + kNorms)};
+        }
+      },
+      kMostOpenParts);
 }
 
-Series ArrayReader::losses(const RunResult& result) {
-  return read_array<SeriesPoint>(part_of(result), result.run.id + kLosses);
-}
-
-Series ArrayReader::norms(const RunResult& result) {
-  return read_array<SeriesPoint>(part_of(result), result.run.id + kNorms);
-}
-
-Network ArrayReader::network(const RunResult& result, int inputs) {
+Network stored_network(const RunResult& result, int inputs) {
   Network network{stored_shape_of(*result.run.settings, inputs),
-                  read_array<double>(part_of(result), result.run.id + kNetwork)};
+                  read_array<double>(ZipReader(result.part->path), result.run.id + kNetwork)};
   if (std::ssize(network.parameters) != network.shape.parameter_count()) {
     throw DamagedFile(fmt::format("{} is damaged: the network of {} has the wrong size",
                                   result.part->path.string(), result.run.id));

@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "host/common/files.hpp"
 #include "host/common/text.hpp"
 #include "host/store/checkpoint_file.hpp"
 #include "host/store/zip_file.hpp"
@@ -40,7 +41,7 @@ Recorder::Recorder(ResultsFolder folder, Origin origin, Settings target,
       interval_seconds_(interval_seconds) {
   std::unordered_set<std::string_view> finished;
   for (const RunResult& result : found.results) finished.insert(result.run.id);
-  for (const fs::path& file : archives_in(folder_.checkpoints())) {
+  for (const fs::path& file : files_in(folder_.checkpoints(), ".zip")) {
     const auto index = try_to_read_index(file);
     if (!index || index->origin != origin_) continue;
     for (const Checkpoint& run : index->runs) {
@@ -85,7 +86,6 @@ void Recorder::save(std::span<const Checkpoint> checkpoints) {
     contents += fmt::format("{} {} {}", run.run_id, run.place().first, run.place().second);
   }
   const fs::path file = folder_.checkpoints() / (hash_text(contents) + ".zip");
-  fs::create_directories(folder_.checkpoints());
   write_checkpoints(file, origin_, checkpoints);
   const std::lock_guard lock(mutex_);
   for (const Checkpoint& run : checkpoints) remember(file, run);

@@ -2,6 +2,7 @@
 // Adaptive sampling cuts a main phase into legs, and adds nodes between them.
 #pragma once
 
+#include "host/study/study.hpp"
 #include "host/study/sweep_keys.hpp"
 
 namespace approxgap {
@@ -16,8 +17,14 @@ struct Leg {
 
 std::vector<Leg> course_of(const Settings& settings);
 
-// The work of one step, and of a whole run, in about the time of one multiply-add in fp32.
+// The work of one step, and of whole runs, in about the time of one multiply-add in fp32.
+double step_cost(const Shape& shape, Precision precision, const TrainingSettings& training);
 double step_cost(const Settings& settings, const Domain& domain, Phase phase);
 double run_cost(const Settings& settings, const Domain& domain);
+std::vector<double> run_costs(std::span<const Run> runs, const Domain& domain);
+double total_cost(std::span<const Run> runs, const Domain& domain);
+
+// About as many as a run trains on.
+int expected_nodes(const Settings& settings, const Domain& domain);
 
 }  // namespace approxgap

@@ -11,20 +11,19 @@ namespace approxgap {
 
 Shard parse_shard(const std::string& text) {
   std::smatch parts;
-  if (std::regex_match(text, parts, std::regex(R"((\d{1,6})/(\d{1,6}))"))) {
+  if (std::regex_match(text, parts, std::regex(R"((\d{1,7})/(\d{1,7}))"))) {
     const Shard shard{std::stoi(parts[1]), std::stoi(parts[2])};
-    if (shard.index < shard.count) return shard;
+    if (shard.is_valid()) return shard;
   }
-  throw BadInput(
-      fmt::format("--shard must be I/N with I from 0 to N - 1, such as 0/4, not {}", text));
+  throw BadInput(fmt::format(
+      "--shard must be auto, or I/N with I from 0 to N - 1, such as 0/4, not {}", text));
 }
 
 std::vector<Run> select_shard(std::span<const Run> runs, const Domain& domain, Shard shard) {
+  if (shard.count == 1) return {runs.begin(), runs.end()};
   std::vector<std::pair<double, const Run*>> by_cost;
-  for (const Run& run : runs) {
-    const bool as_before = !by_cost.empty() && by_cost.back().second->settings == run.settings;
-    by_cost.emplace_back(as_before ? by_cost.back().first : run_cost(*run.settings, domain), &run);
-  }
+  for (const double cost : run_costs(runs, domain))
+    by_cost.emplace_back(cost, &runs[by_cost.size()]);
   std::ranges::stable_sort(by_cost, std::greater(), [](const auto& entry) { return entry.first; });
 
   // Each run, the costliest first, goes to the shard with the least work so far.

@@ -8,9 +8,13 @@
 
 namespace approxgap {
 
+constexpr int kMaxShards = 1'000'000;
+
 struct Shard {
   int index = 0;
   int count = 1;
+
+  [[nodiscard]] bool is_valid() const { return index >= 0 && index < count && count <= kMaxShards; }
 };
 
 // From "I/N". Throws BadInput.

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "host/common/files.hpp"
+#include "host/study/shipped_studies.hpp"
 #include "host/study/sweep_keys.hpp"
 
 namespace approxgap {
@@ -95,18 +96,22 @@ Settings combination(const Lists& lists, std::size_t number) {
 
 class StudyReader {
  public:
-  explicit StudyReader(std::string file_name) : file_name_(std::move(file_name)) {}
+  // If the study has a function already, the document has only sweeps.
+  StudyReader(std::string file_name, Study study)
+      : file_name_(std::move(file_name)), study_(std::move(study)) {}
 
   Study read(const toml::table& document) {
     const toml::table* target_table = document["target"].as_table();
     std::vector<const toml::table*> sweeps;
     within(document, [&] {
-      const std::vector<Key> sections{{"target", KeyKind::kText}, {"sweep", KeyKind::kText}};
+      std::vector<Key> sections{{"sweep", KeyKind::kText}};
+      if (!study_.function) sections.push_back({"target", KeyKind::kText});
       for (const auto& entry : document) find_key(sections, std::string(entry.first.str()));
-      if (target_table == nullptr) throw BadValue("target", "a study needs one [target] table");
+      if (target_table == nullptr && !study_.function)
+        throw BadValue("target", "a study needs one [target] table");
       sweeps = sweep_tables(document.get("sweep"));
     });
-    within(*target_table, [&] { read_target(*target_table); });
+    if (target_table != nullptr) within(*target_table, [&] { read_target(*target_table); });
     for (const toml::table* sweep : sweeps) within(*sweep, [&] { read_sweep(*sweep); });
     return std::move(study_);
   }
@@ -161,16 +166,16 @@ class StudyReader {
       const std::filesystem::path folder = std::filesystem::absolute(file_name_).parent_path();
       study_.target.set("file", (folder / study_.target.text("file")).string());
     }
-    target_ = study_.function = make_target(study_.target);
-    study_.target = with_data_of(study_.target, *target_);
-    for (const std::string& key : target_->unused_keys()) {
+    study_.function = make_target(study_.target);
+    study_.target = with_data_of(study_.target, *study_.function);
+    for (const std::string& key : study_.function->unused_keys()) {
       study_.target.erase(key);
       if (table.contains(key)) study_.notes.push_back(locate(table, key) + ": has no effect here");
     }
   }
 
   void read_sweep(const toml::table& table) {
-    Lists lists{{"dx", default_spacings(target_->domain())}};
+    Lists lists{{"dx", default_spacings(study_.function->domain())}};
     for (const auto& [name, node] : table) {
       const Key& key = find_key(sweep_keys(), std::string(name.str()));
       if (key.name != "seeds") lists[key.name] = read_values(key, node);
@@ -181,7 +186,7 @@ class StudyReader {
     std::set<std::string> unused;
     for (const auto& entry : lists) unused.insert(entry.first);
     for (std::size_t number = 0; number < count; ++number) {
-      Settings settings = resolve_settings(combination(lists, number), target_->domain());
+      Settings settings = resolve_settings(combination(lists, number), study_.function->domain());
       std::erase_if(unused, [&](const std::string& key) { return settings.has(key); });
       for (Run& run : make_runs(study_.target, std::move(settings), seeds)) {
         if (ids_.insert(run.id).second) study_.runs.push_back(std::move(run));
@@ -190,7 +195,8 @@ class StudyReader {
     for (const std::string& key : unused) {
       study_.notes.push_back(locate(table, key) + ": has no effect here");
     }
-    const std::string advice = target_->advice(std::get<double>(std::ranges::min(lists["dx"])));
+    const std::string advice =
+        study_.function->advice(std::get<double>(std::ranges::min(lists["dx"])));
     if (!advice.empty()) study_.notes.push_back(locate(table, "dx") + ": " + advice);
   }
 
@@ -215,24 +221,34 @@ class StudyReader {
 
   std::string file_name_;
   Study study_;
-  std::shared_ptr<const Target> target_;
   std::unordered_set<std::string> ids_;
   double combinations_ = 0;
   double runs_ = 0;
 };
 
-}  // namespace
-
-Study parse_study(std::string_view text, const std::string& file_name) {
+Study parse(std::string_view text, const std::string& file_name, Study study) {
   try {
-    return StudyReader(file_name).read(toml::parse(text));
+    return StudyReader(file_name, std::move(study)).read(toml::parse(text));
   } catch (const toml::parse_error& error) {
     throw BadInput(fmt::format("{}:{}:{}: {}", file_name, error.source().begin.line,
                                error.source().begin.column, error.description()));
   }
 }
 
+}  // namespace
+
+Study parse_study(std::string_view text, const std::string& file_name) {
+  return parse(text, file_name, {});
+}
+
+Study parse_sweeps(std::string_view text, Study study) {
+  return parse(text, "sweeps", std::move(study));
+}
+
 Study read_study(const std::filesystem::path& path) {
+  // A folder of that name is likely the study's own results.
+  if (!path.has_extension() && path.is_relative() && (!exists(path) || is_directory(path)))
+    return parse_study(shipped_study(path), path.string());
   return parse_study(read_file(path, kMaxStudyBytes), path.string());
 }
 

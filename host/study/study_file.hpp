@@ -10,7 +10,11 @@ namespace approxgap {
 
 constexpr std::size_t kMaxStudyBytes = 16 << 20;
 
+// A file, or else a shipped study.
 Study read_study(const std::filesystem::path& path);
 Study parse_study(std::string_view text, const std::string& file_name);
+
+// Adds runs to a study that has its target and function.
+Study parse_sweeps(std::string_view text, Study study);
 
 }  // namespace approxgap

@@ -15,11 +15,10 @@ using namespace std::string_literals;
 
 constexpr int kMaxStages = 16;
 
-std::vector<std::string> activation_names() {
-  std::vector<std::string> names(kActivationCount);
-  for (int index = 0; index < kActivationCount; ++index) {
-    names[index] = activation_name(static_cast<Activation>(index));
-  }
+template <class Enum>
+std::vector<std::string> names_of(int count, std::string (*name_of)(Enum)) {
+  std::vector<std::string> names(count);
+  for (int index = 0; index < count; ++index) names[index] = name_of(static_cast<Enum>(index));
   return names;
 }
 
@@ -28,6 +27,12 @@ template <class Enum>
 Enum choice_of(const Settings& settings, const std::string& key) {
   const std::vector<std::string>& choices = find_key(sweep_keys(), key).choices;
   return static_cast<Enum>(std::ranges::find(choices, settings.text(key)) - choices.begin());
+}
+
+// Levenberg-Marquardt warms up with Adam.
+bool descends_adaptively(const Settings& settings) {
+  const auto optimizer = choice_of<Optimizer>(settings, "optimizer");
+  return optimizer == Optimizer::kLm || is_adaptive(optimizer);
 }
 
 void resolve_layers(const Settings& given, Settings& settings) {
@@ -56,7 +61,7 @@ double default_rate(const Settings& settings) {
   const double base = activation.starts_with("sigmoid") ? 0.15 : activation == "tanh" ? 0.05 : 0.02;
   const auto width = static_cast<double>(settings.integer("width"));
   const auto depth = static_cast<double>(settings.integer("depth"));
-  const double factor = settings.text("optimizer") != "sgd"
+  const double factor = descends_adaptively(settings)
                             ? std::min(1.0, std::sqrt(16 / (width * depth)))
                             : std::min(1.0, 16 / width) * std::sqrt(1 - settings.real("momentum"));
   return std::stod(fmt::format("{:.2g}", base * factor));
@@ -99,7 +104,7 @@ void resolve_descent(Settings& settings, const Domain& domain) {
   // A jump in one dimension touches two nodes, which a small batch sees too seldom to sharpen it.
   default_to(settings, "batch", domain.box.dimensions == 1 ? 4096LL : 256LL);
   if (precision_of(settings) != Precision::kEmulated) settings.erase("round_state");
-  if (settings.text("optimizer") == "sgd") {
+  if (!descends_adaptively(settings)) {
     for (const char* key : {"beta1", "beta2", "eps"}) settings.erase(key);
   } else {
     settings.erase("momentum");
@@ -192,11 +197,11 @@ const std::vector<Key>& sweep_keys() {
       {"width", kInteger, 8LL, {1, kMaxWidth}},
       {"depth", kInteger, 2LL, {1, kMaxDepth}},
       {"layers", kWidths},
-      {"activation", kChoice, "sigmoid"s, {}, activation_names()},
+      {"activation", kChoice, "sigmoid"s, {}, names_of(kActivationCount, activation_name)},
       {"stages", kInteger, 1LL, {1, kMaxStages}},
       precision_key(),
       {"round_state", kFlag, false},
-      {"optimizer", kChoice, "adam"s, {}, {std::begin(kOptimizerNames), std::end(kOptimizerNames)}},
+      {"optimizer", kChoice, "adam"s, {}, names_of(kOptimizerCount, optimizer_name)},
       {"learning_rate", kReal, std::nullopt, kPositive},
       {"schedule", kChoice, "cosine"s, {}, {"constant", "cosine", "linear", "exponential"}},
       {"warmup", kInteger, 0LL, {0, 1e12}},

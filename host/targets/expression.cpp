@@ -9,9 +9,6 @@
 namespace approxgap {
 namespace {
 
-// For 1, 2 and 3 dimensions, before the search for features.
-constexpr std::array<int, kMaxInputs> kHalvingsPerAxis{7, 5, 3};
-
 // The axes that the formula names are the least it needs.
 Domain domain_of_formula(const Settings& settings) {
   const Expression any(settings.text("expression"), "xyzt");
@@ -47,7 +44,7 @@ class Formula final : public Target {
       : domain_(blaming("expression", [&] { return domain_of_formula(settings); })),
         expression_(settings.text("expression"), domain_.axis_names()),
         can_jump_(expression_.can_jump()),
-        pieces_(domain_.box.evenly_cut(kHalvingsPerAxis[domain_.box.dimensions - 1])) {}
+        pieces_(first_pieces(domain_.box)) {}
 
   [[nodiscard]] Domain domain() const override { return domain_; }
 

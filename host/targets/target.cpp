@@ -21,19 +21,24 @@ std::string Domain::axis_names() const {
   return names;
 }
 
-Settings with_data_of(Settings settings, const Target& target) {
-  if (target.samples() == nullptr) return settings;
-  const Domain domain = target.domain();
+Settings with_domain(Settings settings, const Domain& domain) {
   std::vector<double> ends;
   for (int axis = 0; axis < domain.box.dimensions; ++axis)
     ends.insert(ends.end(), {domain.box.lower[axis], domain.box.upper[axis]});
-  settings.set("digest", target.samples()->digest());
   settings.set("domain", ends);
   settings.set("variables", domain.axis_names());
   return settings;
 }
 
-bool is_measured_on_nodes(const Settings& target) { return target.has("digest"); }
+Settings with_data_of(Settings settings, const Target& target) {
+  if (target.samples() == nullptr) return settings;
+  settings.set("digest", target.samples()->digest());
+  return with_domain(settings, target.domain());
+}
+
+bool is_measured_on_nodes(const Settings& target) {
+  return target.text("name") == "file" && target.has("digest");
+}
 
 const char* measured_on(const Settings& target) {
   return is_measured_on_nodes(target) ? "held_out_nodes" : "domain";
@@ -49,13 +54,18 @@ Settings identity_of(const Settings& target) {
 }
 
 Domain domain_of(const Settings& target) {
-  if (!is_measured_on_nodes(target)) return make_target(target)->domain();
+  if (!target.has("variables")) return make_target(target)->domain();
   const auto& ends = std::get<std::vector<double>>(target.at("domain"));
   Domain domain{{static_cast<int>(ends.size() / 2)}, target.text("variables").ends_with('t')};
   for (int axis = 0; axis < domain.box.dimensions; ++axis)
     std::tie(domain.box.lower.at(axis), domain.box.upper.at(axis)) =
         std::pair(ends[2 * axis], ends[2 * axis + 1]);
   return domain;
+}
+
+std::vector<Box> first_pieces(const Box& domain) {
+  constexpr std::array<int, kMaxInputs> kHalvingsPerAxis{7, 5, 3};
+  return domain.evenly_cut(kHalvingsPerAxis[domain.dimensions - 1]);
 }
 
 std::vector<double> values_on(const Target& target, const TensorGrid& grid) {
@@ -86,6 +96,8 @@ std::string describe_target(Settings settings) {
 }
 
 std::unique_ptr<Target> make_target(const Settings& settings) {
+  if (settings.text("name") == kFunctionTarget)
+    throw BadInput("the target is a C++ function of another program");
   const TargetKind& kind = find_target_kind(settings.text("name"));
   std::unique_ptr<Target> target = kind.make(with_fallbacks(settings, kind.keys));
   if (is_measured_on_nodes(settings) && with_data_of(settings, *target) != settings)

@@ -70,6 +70,9 @@ class Target {
   [[nodiscard]] virtual double error_bound() const { return 0; }
 };
 
+// An even division of a domain, for a function whose features are not known.
+std::vector<Box> first_pieces(const Box& domain);
+
 // Of a prepared target.
 std::vector<double> values_on(const Target& target, const TensorGrid& grid);
 double value_at(const Target& target, const Point& point);
@@ -93,6 +96,12 @@ const TargetKind& find_target_kind(const std::string& name);
 
 // "step (jump=0.3)".
 std::string describe_target(Settings settings);
+
+// The name of a C++ function of some other program, which no study file can give.
+inline const std::string kFunctionTarget = "function";
+
+// Stores the domain, for results that must open without their target.
+Settings with_domain(Settings settings, const Domain& domain);
 
 // Adds what identifies a file's data, and what its results need if it is gone.
 Settings with_data_of(Settings settings, const Target& target);

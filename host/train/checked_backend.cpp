@@ -6,9 +6,9 @@
 #include <mutex>
 
 #include "host/train/initialise.hpp"
+#include "host/train/trial_data.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/lm_trainer.hpp"
-#include "kernels/math/random.hpp"
 
 namespace approxgap {
 namespace {
@@ -45,12 +45,8 @@ class Comparison {
   double tolerance_;
 };
 
-std::shared_ptr<const Dataset> trial_data(int inputs, int count) {
-  std::vector<double> columns(static_cast<std::size_t>(inputs + 1) * count);
-  for (std::size_t k = 0; k < columns.size(); ++k) {
-    columns[k] = 2 * random_uniform(0, RandomPurpose::kShuffle, k) - 0.5;
-  }
-  return std::make_shared<Dataset>(inputs, columns);
+bool has_kink(Activation activation) {
+  return visit_activation(activation, [](auto type) { return type.kHasKink; });
 }
 
 // The user's own format may overflow on the trial's data. These take the same paths in the code.
@@ -144,12 +140,11 @@ class CheckedBackend final : public Backend {
                                 std::span<Model> models) override {
     const TrainingSettings& settings = models.front().settings;
     const KernelChoice kernel = choose_kernel(shape, precision, settings);
-    const std::string subject =
-        fmt::format("the {} kernel ({}, {} of {} bits, {}, layout {}, {} models) on {}",
-                    kernel.name, shape.describe(), kPrecisionNames.at(static_cast<int>(precision)),
-                    trial_format(settings.format).significand_bits,
-                    kOptimizerNames[static_cast<int>(settings.optimizer)], kernel.batch_layout,
-                    models.size(), device());
+    const std::string subject = fmt::format(
+        "the {} kernel ({}, {} of {} bits, {}, layout {}, {} models) on {}", kernel.name,
+        shape.describe(), kPrecisionNames.at(static_cast<int>(precision)),
+        trial_format(settings.format).significand_bits, optimizer_name(settings.optimizer),
+        kernel.batch_layout, models.size(), device());
     once(subject, [&] { check_training(subject, shape, precision, settings, models.size()); });
     return backend_->load(shape, precision, models);
   }
@@ -198,7 +193,7 @@ class CheckedBackend final : public Backend {
     const bool mixed = operand_bits(precision) != 0;
     // In fp32, rounding can flip a ReLU unit for one sample, and with it that part of the gradient.
     // In a mixed precision it can flip the last bit of an operand.
-    const double single_tolerance = shape.activation == Activation::kRelu || mixed ? 3e-2 : 1e-3;
+    const double single_tolerance = has_kink(shape.activation) || mixed ? 3e-2 : 1e-3;
     const Comparison gradients(subject, single ? single_tolerance : 1e-9);
     const double single_loss_tolerance = mixed ? 1e-2 : 1e-4;
     const Comparison losses(subject, single ? single_loss_tolerance : 1e-10);

@@ -3,8 +3,8 @@
 #include <bit>
 #include <numbers>
 
+#include "host/data/samples.hpp"
 #include "host/numerics/lattice.hpp"
-#include "host/train/thinning.hpp"
 #include "kernels/math/random.hpp"
 
 namespace approxgap {
@@ -59,18 +59,6 @@ void append_random(const Target& target, const Scaling& scaling, const Grid& gri
   }
 }
 
-void append_thinned(const Target& target, const Scaling& scaling, const Grid& grid,
-                    std::vector<double>& rows) {
-  const data::Samples& samples = *target.samples();
-  const std::vector<bool> kept = thin(samples, target.domain(), grid);
-  for (std::size_t node = 0; node < samples.size(); ++node) {
-    if (!kept[node]) continue;
-    for (int axis = 0; axis < samples.dimensions(); ++axis)
-      rows.push_back(scaling.scaled_input(axis, samples.point(node)[axis]));
-    rows.push_back(scaling.scaled_value(samples.values[node]));
-  }
-}
-
 void crowd_to_the_ends(Axes& axes, const Box& box) {
   for (int axis = 0; axis < box.dimensions; ++axis) {
     for (double& x : axes[axis]) {
@@ -95,9 +83,7 @@ std::vector<double> rows_of(const Target& target, Grid grid, const Scaling& scal
   if (grid.sampling == Sampling::kAdaptive) {
     for (double& spacing : grid.spacing) spacing *= std::pow(2, 1.0 / domain.box.dimensions);
   }
-  if (target.samples() != nullptr) {
-    append_thinned(target, scaling, grid, rows);
-  } else if (grid.sampling == Sampling::kRandom) {
+  if (grid.sampling == Sampling::kRandom) {
     append_random(target, scaling, grid, rows);
   } else if (grid.sampling == Sampling::kStaggered || grid.sampling == Sampling::kAdaptive) {
     append_staggered(target, scaling, grid, rows);
@@ -161,6 +147,19 @@ Dataset sample_target(const Target& target, const Grid& grid, const Scaling& sca
   const int inputs = target.domain().box.dimensions;
   const std::vector<double> columns = as_columns(inputs, rows_of(target, grid, scaling));
   return {inputs, columns};
+}
+
+Dataset take_nodes(const data::Samples& samples, const std::vector<bool>& kept, const Grid& grid,
+                   const Scaling& scaling) {
+  std::vector<double> rows;
+  for (std::size_t node = 0; node < samples.size(); ++node) {
+    if (!kept[node]) continue;
+    for (int axis = 0; axis < samples.dimensions(); ++axis)
+      rows.push_back(scaling.scaled_input(axis, samples.point(node)[axis]));
+    rows.push_back(scaling.scaled_value(samples.values[node]));
+  }
+  if (grid.subsample < 1) keep_share(rows, samples.dimensions() + 1, grid.subsample);
+  return {samples.dimensions(), as_columns(samples.dimensions(), rows)};
 }
 
 void append_rows(const Target& target, const Scaling& scaling, std::span<const Point> points,

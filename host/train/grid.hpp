@@ -36,6 +36,10 @@ struct Grid {
 // For adaptive sampling, the half of the nodes that it starts from.
 Dataset sample_target(const Target& target, const Grid& grid, const Scaling& scaling);
 
+// The same for a file, from the nodes that thinning kept.
+Dataset take_nodes(const data::Samples& samples, const std::vector<bool>& kept, const Grid& grid,
+                   const Scaling& scaling);
+
 // Appends a row for each point: its scaled coordinates, then its scaled value.
 void append_rows(const Target& target, const Scaling& scaling, std::span<const Point> points,
                  std::vector<double>& rows);

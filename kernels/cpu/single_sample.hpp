@@ -143,14 +143,14 @@ class ModelLanes {
 
   APPROXGAP_INLINE void move(int place, const V& gradient, const UpdateRule<V>& rule,
                              const StepPlan<V>& plan, const V& moving) {
-    const bool adam = rule.optimizer == Optimizer::kAdam;
+    const bool adaptive = is_adaptive(rule.optimizer);
     const ParameterState<V> before{V::load(values_ + place), V::load(first_moments_ + place),
-                                   adam ? V::load(second_moments_ + place) : V(T(0))};
+                                   adaptive ? V::load(second_moments_ + place) : V(T(0))};
     ParameterState<V> after = before;
     update(after, gradient, rule, plan);
     if_positive(moving, after.value, before.value).store(values_ + place);
     if_positive(moving, after.first_moment, before.first_moment).store(first_moments_ + place);
-    if (adam)
+    if (adaptive)
       if_positive(moving, after.second_moment, before.second_moment).store(second_moments_ + place);
   }
 

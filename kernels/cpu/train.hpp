@@ -25,7 +25,7 @@ APPROXGAP_INLINE void update_parameters(const TrainJob<T>& job, const UpdateRule
     update(state, V::load(job.gradient + first), rule, plan);
     state.value.store(job.parameters + first);
     state.first_moment.store(job.first_moments + first);
-    if (rule.optimizer == Optimizer::kAdam) state.second_moment.store(job.second_moments + first);
+    if (is_adaptive(rule.optimizer)) state.second_moment.store(job.second_moments + first);
     V(T(0)).store(job.gradient + first);
   }
 }

@@ -24,12 +24,19 @@ struct NoGpu : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Of those that CUDA_VISIBLE_DEVICES leaves. Throws NoGpu without a driver or the module; on any
+// other failure it is 0, and opening one says why.
+int count_gpus();
+
 // `cache` may be null.
 std::unique_ptr<Backend> make_cuda_backend(int ordinal,
                                            const std::shared_ptr<const KernelCache>& cache);
 
 }  // namespace approxgap
 
-// The module's one entry point. Gives null, and the reason in `failure`, if there is no such GPU.
+// The module's entry points.
+extern "C" [[gnu::visibility("default")]] int approxgap_count_gpus();
+
+// Gives null, and the reason in `failure`, if there is no such GPU.
 extern "C" [[gnu::visibility("default")]] approxgap::Backend* approxgap_open_cuda(
     int ordinal, const std::shared_ptr<const approxgap::KernelCache>& cache, std::string& failure);

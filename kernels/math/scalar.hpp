@@ -18,11 +18,13 @@
 #define APPROXGAP_UNROLL_TWICE _Pragma("unroll 2")
 #define APPROXGAP_UNROLL_FOUR_TIMES _Pragma("unroll 4")
 #define APPROXGAP_NO_UNROLL _Pragma("unroll 1")
+#define APPROXGAP_INLINE_LAMBDA
 #else
 #define APPROXGAP_UNROLL
 #define APPROXGAP_UNROLL_TWICE
 #define APPROXGAP_UNROLL_FOUR_TIMES
 #define APPROXGAP_NO_UNROLL
+#define APPROXGAP_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 
 #ifndef __CUDACC_RTC__

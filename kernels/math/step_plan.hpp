@@ -1,8 +1,8 @@
 // The learning rate and the batch of a step, from the step's number alone.
 #pragma once
 
+#include "kernels/math/optimizers.hpp"
 #include "kernels/math/random.hpp"
-#include "kernels/math/training.hpp"
 
 namespace approxgap {
 
@@ -37,7 +37,7 @@ APPROXGAP_INLINE StepPlan<T> plan_step(const TrainingSettings& settings, long lo
                                        int node_count) {
   double rate = settings.learning_rate * schedule_factor(settings, step);
   double second_moment_gain = 1;
-  if (settings.optimizer == Optimizer::kAdam) {
+  if (is_adaptive(settings.optimizer)) {
     rate /= bias_correction(settings.beta1, step + 1);
     second_moment_gain = 1 / sqrt(bias_correction(settings.beta2, step + 1));
   }

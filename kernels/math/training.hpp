@@ -5,7 +5,7 @@
 
 namespace approxgap {
 
-enum class Optimizer { kSgd, kAdam, kLm };
+enum class Optimizer { kLm, kSgd, kAdam };
 enum class Schedule { kConstant, kCosine, kLinear, kExponential };
 
 struct TrainingSettings {

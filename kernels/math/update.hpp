@@ -1,38 +1,21 @@
-// SGD with momentum and Adam. Weight decay is added to the gradient, as in PyTorch.
+// The step of one parameter. Weight decay is added to the gradient, as in PyTorch.
 #pragma once
 
-#include "kernels/math/training.hpp"
+#include "kernels/math/optimizers.hpp"
 
 namespace approxgap {
 
-// The optimiser's constants, rounded once to the training precision.
-template <class T>
-struct UpdateRule {
-  Optimizer optimizer;
-  T first_decay, first_gain;
-  T second_decay, second_gain;
-  T eps;
-  T weight_decay;
-};
-
 template <class T>
 APPROXGAP_INLINE UpdateRule<T> make_update_rule(const TrainingSettings& settings) {
-  const bool adam = settings.optimizer == Optimizer::kAdam;
+  const bool adaptive = is_adaptive(settings.optimizer);
   return {settings.optimizer,
-          static_cast<T>(adam ? settings.beta1 : settings.momentum),
-          static_cast<T>(adam ? 1 - settings.beta1 : 1),
+          static_cast<T>(adaptive ? settings.beta1 : settings.momentum),
+          static_cast<T>(adaptive ? 1 - settings.beta1 : 1),
           static_cast<T>(settings.beta2),
           static_cast<T>(1 - settings.beta2),
           static_cast<T>(settings.eps),
           static_cast<T>(settings.weight_decay)};
 }
-
-template <class V>
-struct ParameterState {
-  V value;
-  V first_moment;
-  V second_moment;
-};
 
 template <class V, class T>
 APPROXGAP_INLINE void update(ParameterState<V>& state, const V& loss_gradient,
@@ -40,13 +23,9 @@ APPROXGAP_INLINE void update(ParameterState<V>& state, const V& loss_gradient,
   const V gradient = mul_add(V(rule.weight_decay), state.value, loss_gradient);
   state.first_moment =
       mul_add(V(rule.first_decay), state.first_moment, V(rule.first_gain) * gradient);
-  V direction = state.first_moment;
-  if (rule.optimizer == Optimizer::kAdam) {
-    state.second_moment = mul_add(V(rule.second_decay), state.second_moment,
-                                  V(rule.second_gain) * gradient * gradient);
-    direction = direction /
-                mul_add(square_root(state.second_moment), V(plan.second_moment_gain), V(rule.eps));
-  }
+  const V direction = visit_descent(rule.optimizer, [&](auto type) APPROXGAP_INLINE_LAMBDA {
+    return decltype(type)::direction(state, gradient, rule, plan);
+  });
   state.value = mul_add(V(-plan.rate), direction, state.value);
 }
 

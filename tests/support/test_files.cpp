@@ -46,28 +46,17 @@ std::vector<CsvRow> parse_csv(const std::string& text) {
 
 double number(const CsvRow& row, const std::string& column) { return std::stod(row.at(column)); }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = (fs::temp_directory_path() / "approxgap-test-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 void ScratchFolder::write(const std::string& name, const std::string& text) const {
-  std::ofstream(path_ / name, std::ios::binary) << text;
+  std::ofstream(path() / name, std::ios::binary) << text;
 }
 
 ScratchFolder::Output ScratchFolder::shell(const std::string& command) const {
   const std::string script =
-      fmt::format("cd '{}' && approxgap='{}' && {{ {}\n}} >.out 2>.err", path_.string(),
+      fmt::format("cd '{}' && approxgap='{}' && {{ {}\n}} >.out 2>.err", path().string(),
                   (program_folder() / "approxgap").string(), command);
   const int status = std::system(script.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(path_ / ".out"),
-          contents_of(path_ / ".err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(path() / ".out"),
+          contents_of(path() / ".err")};
 }
 
 }  // namespace approxgap::testing

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "host/common/temporary_folder.hpp"
+
 namespace approxgap::testing {
 
 // In the source tree, or in the package that the tests run from.
@@ -18,14 +20,8 @@ using CsvRow = std::map<std::string, std::string>;
 std::vector<CsvRow> parse_csv(const std::string& text);
 double number(const CsvRow& row, const std::string& column);
 
-class ScratchFolder {
+class ScratchFolder : public TemporaryFolder {
  public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
   void write(const std::string& name, const std::string& text) const;
 
   struct Output {
@@ -39,9 +35,6 @@ class ScratchFolder {
   [[nodiscard]] Output approxgap(const std::string& arguments) const {
     return shell("\"$approxgap\" " + arguments);
   }
-
- private:
-  std::filesystem::path path_;
 };
 
 }  // namespace approxgap::testing

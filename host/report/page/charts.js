@@ -6,7 +6,7 @@ const CONFIG = {
   title: { fontSize: 13, anchor: "start" },
 };
 
-const viewOf = (specification, options) => new vega.view.View(vega.parser.parse({ padding: 5, ...specification }, CONFIG), options);
+const viewOf = (specification, options) => new vega.View(vega.parse({ padding: 5, ...specification }, CONFIG), options);
 
 function extent(values) {
   return values.filter((v) => v !== null).reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
@@ -28,13 +28,16 @@ function scaleAndAxis(name, axis, values) {
   const [low, high] = extent(values);
   const domain = axis.log ? [low / 1.2, high * 1.2] : [low, high];
   const distinct = [...new Set(values)];
-  const ticks = axis.ticksAtData && distinct.length <= 12 ? distinct : axis.log && logTicks(domain);
+  const labelled = axis.labels && distinct.filter((_, k) => k % Math.ceil(distinct.length / 5) === 0);
+  const ticks = labelled ?? (axis.ticksAtData && distinct.length <= 12 ? distinct : axis.log && logTicks(domain));
+  const label = axis.labels ? `${JSON.stringify(axis.labels)}[datum.value]`
+    : "format(datum.value, abs(datum.value) < 1e-3 && datum.value ? '.2~e' : '.5~g')";
   return [
     { name, type: axis.log ? "log" : "linear", domain, zero: false, nice: !axis.log && name === "y",
       range: name === "x" ? "width" : "height" },
     { scale: name, orient: name === "x" ? "bottom" : "left", title: axis.title, grid: true,
       labelOverlap: true, ...(ticks ? { values: ticks } : { tickCount: 7 }),
-      encode: { labels: { update: { text: { signal: "format(datum.value, abs(datum.value) < 1e-3 && datum.value ? '.2~e' : '.5~g')" } } } } },
+      encode: { labels: { update: { text: { signal: label } } } } },
   ];
 }
 

@@ -1,8 +1,8 @@
 // Draws `figures` as SVG text, where there is no browser. drawn() gives them once the promises have run.
-const PALETTE = vega.scale.scheme("tableau10");
+const PALETTE = vega.scheme("tableau10");
 
 // Nothing here can measure text, and Vega's own guess leaves wide margins.
-vega.scenegraph.textMetrics.width = (item, text) => 0.58 * String(text).length * vega.scenegraph.fontSize(item);
+vega.textMetrics.width = (item, text) => 0.58 * String(text).length * vega.fontSize(item);
 
 function curveChart({ title, x, y, curves }) {
   const rowsOf = (curve) => curve.points.map(([x, y, low, high]) => ({ series: curve.name, x, y, low, high }));

@@ -1,8 +1,10 @@
-// Debian ships Vega as separate CommonJS modules. Each is loaded after those that it requires.
+// Debian ships Vega as separate CommonJS modules, and conda-forge as one. Each is loaded after those that it requires.
 const vega = {};
+const vegaModules = {};
 
 function loadVegaModule(name, define) {
-  const exports = (vega[name] = {});
-  define(exports, {}, (required) => vega[required.replace("vega-", "").replace("selections", "selection")]);
-  if (["transforms", "view-transforms", "encode"].includes(name)) Object.assign(vega.dataflow.transforms, exports);
+  const exports = {};
+  define(exports, {}, (required) => vegaModules[required.replace("selections", "selection")]);
+  vegaModules[name] = exports;
+  Object.assign(/transforms|encode/.test(name) ? vega.transforms : vega, exports);
 }

@@ -1,5 +1,5 @@
-// Builds the page from `data`. Text only ever enters the page as text nodes.
-const PALETTE = vega.scale.scheme("tableau10");
+// Builds the page from `data`.
+const PALETTE = vega.scheme("tableau10");
 const FLOOR = "0.408 √dx, the sampling floor of a unit jump";
 const DX_AXIS = { title: "dx", log: true, ticksAtData: true };
 const HELD_OUT = data.measured_on === "held_out_nodes";
@@ -9,35 +9,6 @@ const VERDICTS = ["fitted", "spiked", "stalled", "diverged"];
 const BASELINES = ["linear", "spline", "chebyshev", "fourier"];
 const minima = data.minimum_attainable_error;
 
-function add(parent, tag, text, className) {
-  const element = parent.appendChild(document.createElement(tag));
-  if (text) element.textContent = text;
-  if (className) element.className = className;
-  return element;
-}
-
-function draw(parent, specification) {
-  if (specification) viewOf(specification, { container: add(parent, "div"), renderer: "svg" }).runAsync();
-}
-
-const plot = (parent, chart) => draw(parent, xyChart(chart));
-
-function section(title, explanation) {
-  const element = add(document.body, "section");
-  add(element, "h2", title);
-  add(element, "p", explanation, "quiet");
-  return element;
-}
-
-function table(parent, headings, rows) {
-  const element = add(add(parent, "div", "", "scroll"), "table");
-  [headings, ...rows].forEach((cells, index) => {
-    const row = add(element, "tr");
-    for (const text of cells.map(String)) add(row, index === 0 ? "th" : "td", text, text.length > 24 && "long");
-  });
-}
-
-const plots = (parent) => add(parent, "div", "", "plots");
 const error = (value) => (value === null ? "∞" : value.toExponential(3));
 const spacing = (dx) => String(Number(dx.toPrecision(6)));
 const listed = (settings) => Object.entries(settings).map(([key, value]) => `${key} = ${value}`).join(", ");
@@ -46,7 +17,7 @@ const floorLayer = (grids) => ({
 });
 
 const dxColours = new Map(minima.map(({ dx }, index) =>
-  [spacing(dx), vega.scale.scheme("viridis")(0.85 - (0.85 * index) / Math.max(1, minima.length - 1))]));
+  [spacing(dx), vega.scheme("viridis")(0.85 - (0.85 * index) / Math.max(1, minima.length - 1))]));
 
 function bestBaseline({ baselines }) {
   const [best] = Object.entries(baselines).filter(([, value]) => value !== null).sort((a, b) => a[1] - b[1]);
@@ -60,7 +31,7 @@ function describeSlope(slope) {
 }
 
 function heading() {
-  const name = data.target.expression ?? data.target.file?.split("/").at(-1) ?? data.target.name;
+  const name = data.target.expression ?? data.target.label ?? data.target.file?.split("/").at(-1) ?? data.target.name;
   document.title = `approxgap: ${name}`;
   add(document.body, "h1", `Attainable ${ERROR}: ${name}`);
   add(document.body, "p", data.target_text, "quiet");

@@ -25,7 +25,7 @@ class QuadUpdater {
   [[nodiscard]] APPROXGAP_INLINE Moments fetch(int place) const {
     // Plain SGD forgets the last step.
     return {rule_.first_decay != 0 ? load_quad(first_ + place) : Quad<T>{},
-            is_adam() ? load_quad(second_ + place) : Quad<T>{}};
+            is_adaptive(rule_.optimizer) ? load_quad(second_ + place) : Quad<T>{}};
   }
 
   APPROXGAP_INLINE void apply(T* parameters, int place, const Moments& moments,
@@ -46,15 +46,11 @@ class QuadUpdater {
       moments.second[k] = state.second_moment;
     }
     store_quad(moments.first, first_ + place);
-    if (is_adam()) store_quad(moments.second, second_ + place);
+    if (is_adaptive(rule_.optimizer)) store_quad(moments.second, second_ + place);
     return values;
   }
 
  private:
-  [[nodiscard]] APPROXGAP_INLINE bool is_adam() const {
-    return rule_.optimizer == Optimizer::kAdam;
-  }
-
   T* first_;
   T* second_;
   UpdateRule<T> rule_;

@@ -82,9 +82,9 @@ extern "C" __global__ void __launch_bounds__({bounds}) {entry}(const Body body) 
 CompiledKernel compile_kernel(const std::string& source, int architecture,
                               const KernelCache* cache) {
   const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-  const std::vector<const char*> options{target.c_str(),      "--std=c++20",
-                                         "--fmad=false",      "--prec-div=false",
-                                         "--prec-sqrt=false", "--ptxas-options=-v"};
+  const std::vector<const char*> options{
+      target.c_str(),      "--std=c++20",        "--fmad=false",   "--prec-div=false",
+      "--prec-sqrt=false", "--ptxas-options=-v", "-default-device"};
   if (cache == nullptr) return run_compiler(source, options);
 
   int major = 0;

@@ -1,6 +1,7 @@
 // What a results folder promises, through the command.
 #include "host/store/folder.hpp"
 
+#include "host/common/files.hpp"
 #include "host/store/checkpoint_file.hpp"
 #include "tests/host/cli/command_test.hpp"
 
@@ -60,11 +61,11 @@ TEST_F(Folder, AnInterruptedRunResumesToTheSameBits) {
                       " $!; wait $!");
     ASSERT_EQ(stopped.status, status) << stopped.err;
     const CheckpointIndex saved =
-        read_checkpoint_index(archives_in(scratch / signal / "checkpoints").at(0));
+        read_checkpoint_index(files_in(scratch / signal / "checkpoints", ".zip").at(0));
     EXPECT_GT(saved.runs.at(0).state.progress.steps_taken, 0);
     run(std::string("--out ") + signal);
     EXPECT_EQ(runs(signal), runs("whole"));
-    EXPECT_TRUE(archives_in(scratch / signal / "checkpoints").empty());
+    EXPECT_TRUE(files_in(scratch / signal / "checkpoints", ".zip").empty());
   }
 }
 
@@ -95,7 +96,6 @@ TEST_F(Folder, ACheckpointIsWhatTheRunGoesOnFrom) {
   run("--out o");
   const RunResult result = ResultsFolder(scratch / "o").read().results.at(0);
   fs::remove(result.part->path);
-  fs::create_directory(scratch / "o/checkpoints");
   const std::vector<double> zeros(4);
   write_checkpoints(
       scratch / "o/checkpoints/a.zip", result.part->origin,
@@ -108,7 +108,7 @@ TEST_F(Folder, ATruncatedPartIsNamedSetAsideAndRecomputed) {
   write_step_study(kSmallSweep + std::string("seeds = 2"));
   run("--out o");
   const std::vector<CsvRow> before = runs("o");
-  const fs::path part = archives_in(scratch / "o/parts").at(0);
+  const fs::path part = files_in(scratch / "o/parts", ".zip").at(0);
   fs::resize_file(part, fs::file_size(part) / 2);
   EXPECT_THAT(expect_status(0, "report o"), HasSubstr(part.filename().string() + " is damaged"));
   run("--out o");

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/run/runner.hpp"
+#include "host/run/job.hpp"
 #include "host/study/study_file.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "tests/emulation/emulated_backend.hpp"
@@ -42,12 +42,8 @@ baselines = false
 )";
 
 void run_in(const ResultsFolder& folder, Backend& backend) {
-  const Study study = parse_study(kStudy, "s");
-  folder.begin(study, {});
-  Recorder recorder(folder, Origin::of_this_build(backend.device()), study.target, {}, 0);
-  PhaseTimes times;
-  const std::unique_ptr<Target> target = make_target(study.target);
-  perform_runs(study.runs, Meter(*target), backend, recorder, 0, times);
+  do_job(parse_study(kStudy, "s"), backend,
+         {.out = folder.path(), .checkpoint_seconds = 0, .log = nullptr});
 }
 
 using WholeStudy = BackendTest;

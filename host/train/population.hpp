@@ -5,7 +5,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 
-namespace approxgap::benchmarks {
+namespace approxgap {
 
 class Population {
  public:
@@ -20,9 +20,13 @@ class Population {
 
   [[nodiscard]] const std::string& kernel_name() const { return kernel_.name; }
 
+  void advance(long long steps) {
+    parallel_for(trainers_.size(), [&](std::size_t k) { trainers_[k]->advance(steps, 0); });
+  }
+
   double seconds_for(long long steps) {
     const Stopwatch clock;
-    parallel_for(trainers_.size(), [&](std::size_t k) { trainers_[k]->advance(steps, 0); });
+    advance(steps);
     return clock.seconds();
   }
 
@@ -35,4 +39,4 @@ class Population {
   std::vector<std::unique_ptr<Trainer>> trainers_;
 };
 
-}  // namespace approxgap::benchmarks
+}  // namespace approxgap

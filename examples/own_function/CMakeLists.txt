@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(own_function LANGUAGES CXX)
+
+set(APPROXGAP_GIT_URL "" CACHE STRING "Fetch approxgap from here, and not from an installation")
+set(APPROXGAP_GIT_TAG main CACHE STRING "The commit or branch to fetch")
+if(APPROXGAP_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(approxgap GIT_REPOSITORY ${APPROXGAP_GIT_URL} GIT_TAG ${APPROXGAP_GIT_TAG})
+  FetchContent_MakeAvailable(approxgap)
+else()
+  find_package(approxgap 0.1 REQUIRED)
+endif()
+
+add_executable(own_function main.cpp)
+target_link_libraries(own_function PRIVATE approxgap::approxgap)

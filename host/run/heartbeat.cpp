@@ -1,0 +1,39 @@
+#include "host/run/heartbeat.hpp"
+
+#include <condition_variable>
+
+namespace approxgap {
+
+Heartbeat::Heartbeat(std::filesystem::path folder, ShardRecord record,
+                     const std::atomic<double>& progress)
+    : folder_(std::move(folder)), record_(std::move(record)), progress_(progress) {
+  record_.progress = progress_;
+  write_shard_record(folder_, record_);
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any sleeper;
+    const std::chrono::duration<double> interval(record_.interval);
+    while (!sleeper.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); }))
+      try_to_write();
+  });
+}
+
+void Heartbeat::end(const char* state, const std::string& message) {
+  thread_ = {};
+  record_.state = state;
+  record_.message = message;
+  try_to_write();
+}
+
+// A record is not worth stopping for, nor hiding the failure that it reports.
+void Heartbeat::try_to_write() {
+  record_.progress = record_.state == kDoneState ? 1 : progress_.load();
+  try {
+    write_shard_record(folder_, record_);
+  } catch (const std::system_error&) {
+    return;
+  }
+}
+
+}  // namespace approxgap
