@@ -9,13 +9,14 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 pkg_search_module(mozjs REQUIRED IMPORTED_TARGET mozjs-102 mozjs-91)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
-# conda-forge's HDF5 has no pkg-config file, and CMake's own module needs a C compiler.
+# conda-forge's HDF5 has no pkg-config file, which matio's needs, and CMake's own module needs a C compiler.
+find_library(APPROXGAP_MATIO_LIBRARY matio REQUIRED)
+find_path(APPROXGAP_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(APPROXGAP_HDF5_LIBRARY NAMES hdf5_serial hdf5 NAMES_PER_DIR REQUIRED)
 find_path(APPROXGAP_HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
 

@@ -4,9 +4,9 @@ add_library(approxgap_host STATIC ${sources})
 target_link_libraries(approxgap_host
   PUBLIC approxgap_kernels
   PRIVATE Boost::headers Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
-          PkgConfig::fftw PkgConfig::matio PkgConfig::mozjs PkgConfig::muparser
-          PkgConfig::xxhash PkgConfig::zip ${APPROXGAP_HDF5_LIBRARY})
-target_include_directories(approxgap_host SYSTEM PRIVATE ${APPROXGAP_HDF5_INCLUDE_DIR})
+          PkgConfig::fftw PkgConfig::mozjs PkgConfig::muparser
+          PkgConfig::xxhash PkgConfig::zip ${APPROXGAP_HDF5_LIBRARY} ${APPROXGAP_MATIO_LIBRARY})
+target_include_directories(approxgap_host SYSTEM PRIVATE ${APPROXGAP_HDF5_INCLUDE_DIR} ${APPROXGAP_MATIO_INCLUDE_DIR})
 add_build_info(approxgap_host)
 
 # These only arrange results, so they need little optimising.

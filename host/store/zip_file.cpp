@@ -4,6 +4,7 @@
 #include <zip.h>
 
 #include <bit>
+#include <mutex>
 #include <system_error>
 
 #include "host/common/files.hpp"
@@ -16,6 +17,13 @@ static_assert(std::endian::native == std::endian::little, "stored arrays are lit
 using Archive = std::unique_ptr<zip, void (*)(zip*)>;
 
 Archive open_archive(const std::filesystem::path& path, int flags) {
+  // libzip 1.7 fills in a table on its first opening, and a second thread that sees half of it
+  // takes its own archive for read-only.
+  static std::once_flag first_opening;
+  std::call_once(first_opening, [] {
+    zip_discard(zip_open_from_source(zip_source_buffer_create(nullptr, 0, 0, nullptr), ZIP_TRUNCATE,
+                                     nullptr));
+  });
   int code = 0;
   Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
   if (archive) return archive;
