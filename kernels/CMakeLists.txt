@@ -22,7 +22,7 @@ add_instruction_set(baseline ${baseline})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
   add_instruction_set(avx2 ${avx2})
-  add_instruction_set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  add_instruction_set(avx512 ${avx2} -mavx512f -mavx512cd -mavx512vl -mavx512dq -mavx512bw)
 endif()
 
 if(NOT APPROXGAP_HAS_CUDA)
