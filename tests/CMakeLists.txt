@@ -22,3 +22,7 @@ foreach(isa avx2 avx512)
               -P ${CMAKE_CURRENT_SOURCE_DIR}/check_isa_symbols.cmake)
   endif()
 endforeach()
+
+# Built here so that it is linted; tests/check_package.sh runs it.
+add_executable(own_function ${PROJECT_SOURCE_DIR}/examples/own_function/main.cpp)
+target_link_libraries(own_function PRIVATE approxgap::approxgap)

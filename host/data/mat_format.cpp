@@ -23,7 +23,7 @@ void listen_to_matio() {
   complaint.clear();
   Mat_LogInitFunc(
       "approxgap",
-      [](int level, char* message) {  // NOLINT(readability-non-const-parameter): matio's type
+      [](int level, auto* message) {  // NOLINT(readability-non-const-parameter): matio's type
         if (level <= MATIO_LOG_LEVEL_WARNING) complaint = message;
       });
 }
