@@ -22,6 +22,7 @@ SUITE_RESULT = Path(__file__).resolve().parents[1] / "tests/fixtures/suite1.json
 STUDIES = {
     "a kink in 1-D": ("expression = 'abs(x - 0.2) * cos(5*x)'", "width = [5, 12]"),
     "a front in x and t": ("expression = 'tanh((x - 0.6*t) / 0.05)'", "width = 10"),
+    "a blob in 3-D": ("expression = 'exp(-9 * ((x - t/2)^2 + y^2))'", "width = 12\ndx = [0.1, 0.05]"),
     "a ball in 3-D": ("expression = 'x^2 + y^2 + z^2 < 0.4'", "width = 12\ndx = [0.1, 0.05]"),
     "Burgers": ("name = 'burgers'\nmu = 1\nnu = 0.004\ninitial = 'cos(pi*x)^3'", "width = 12"),
     "`lm`": ("expression = '1 / (1 + 30*x^2)'", "width = 10\noptimizer = 'lm'"),
@@ -38,7 +39,9 @@ def write_inputs(scale: int) -> None:
     scattered = ((2 * draw() - 1, draw()) for _ in range(nodes))
     for name, points in (("grid.csv", on_grid), ("scattered.csv", scattered)):
         rows = (f"{x},{t},{math.tanh(9 * (x - t / 2))}\n" for x, t in points)
-        Path(name).write_text("x,t,u\n" + "".join(rows))
+        with Path(name).open("w") as file:
+            file.write("x,t,u\n")
+            file.writelines(rows)
     Path("results").mkdir()
     for number in range(100 * scale or 2):
         shutil.copy(SUITE_RESULT, f"results/{number}.json")
@@ -48,7 +51,7 @@ def write_study(name: str, target: str, sweep: str, scale: int) -> str:
     if scale == 0:
         sweep = re.sub(r"dx = .*", "", sweep) + "\ndx = 0.25\nsteps = 100\nseeds = 2"
     else:
-        sweep += f"\nseeds = {16 if 'file' in target else 16 * scale}"
+        sweep += f"\nseeds = {32 if 'file' in target else 32 * scale}"
     Path(name).write_text(f"[target]\n{target}\n[[sweep]]\n{sweep}\n")
     return name
 

@@ -1,5 +1,7 @@
 #include "host/baselines/baselines.hpp"
 
+#include <bit>
+
 #include "host/baselines/least_squares.hpp"
 
 namespace approxgap {
@@ -11,6 +13,12 @@ constexpr std::array<double, kMaxInputs> kTolerance{1e-3, 1e-1, 1e-1};
 constexpr int kMostNodes = 2'000'000;
 constexpr double kMostMultiplyAdds = 2e9;
 constexpr double kScatteredIterations = 20;
+
+// Rough fits are enough to choose how many terms each axis gets: on so many nodes for each
+// parameter.
+constexpr double kRoughGain = 3e-2;
+constexpr double kFinalGain = 1e-4;
+constexpr unsigned kNodesToChooseBy = 12;
 
 using Terms = std::array<int, kMaxInputs>;
 
@@ -95,7 +103,10 @@ class Fits {
     }
   }
 
-  std::optional<double> error_with(int parameters, const std::atomic<int>& stop) {
+  // The terms are chosen on `sample`, and then fitted to all nodes.
+  std::optional<double> error_with(int parameters, const ArrangedNodes& sample,
+                                   const std::atomic<int>& stop) {
+    const auto fit = [&](const Terms& terms) -> const auto& { return fit_to(sample, terms); };
     if (!nodes_.is_lattice)
       parameters = std::min(parameters, ceil_div(static_cast<int>(nodes_.values.size()), 2));
     Point shares{1, 1, 1};
@@ -117,7 +128,9 @@ class Fits {
     const auto [error, is_new] = errors_.try_emplace(best);
     if (is_new) {
       const std::vector<AxisBasis> bases = bases_of(best);
-      const Misfit misfit(meter_.target(), scaling_, bases, fit(best)->coefficients);
+      const LinearFit last =
+          nodes_.is_lattice ? *fit(best) : least_squares(nodes_, bases, kFinalGain);
+      const Misfit misfit(meter_.target(), scaling_, bases, last.coefficients);
       error->second = held_out_ != nullptr ? held_out_->measure(misfit.fit_at(*held_out_)).l2_error
                                            : meter_.norm_of(misfit, kTolerance[dimensions_ - 1]);
     }
@@ -165,11 +178,12 @@ class Fits {
                            (nodes * bases[0].support() + lines * support);
   }
 
-  const std::optional<LinearFit>& fit(const Terms& terms) {
-    const auto [entry, is_new] = fits_.try_emplace(terms);
+  const std::optional<LinearFit>& fit_to(const ArrangedNodes& sample, const Terms& terms) {
+    const auto [entry, is_new] = fits_.try_emplace({sample.values.size(), terms});
     if (!is_new) return entry->second;
     const std::vector<AxisBasis> bases = bases_of(terms);
-    if (multiply_adds(bases) <= kMostMultiplyAdds) entry->second = least_squares(nodes_, bases);
+    if (multiply_adds(bases) <= kMostMultiplyAdds)
+      entry->second = least_squares(sample, bases, kRoughGain);
     return entry->second;
   }
 
@@ -180,7 +194,7 @@ class Fits {
   int dimensions_;
   std::array<Basis, kMaxInputs> kinds_{};
   Terms most_{1, 1, 1};
-  std::map<Terms, std::optional<LinearFit>> fits_;
+  std::map<std::pair<std::size_t, Terms>, std::optional<LinearFit>> fits_;
   std::map<Terms, double> errors_;
 };
 
@@ -192,11 +206,20 @@ std::map<int, BaselineErrors> fit_baselines(const Meter& meter, const Dataset& d
                                             const std::atomic<int>& stop, const HeldOut* held_out) {
   std::map<int, BaselineErrors> errors;
   if (parameter_counts.empty() || data.size() > kMostNodes) return errors;
-  const ArrangedNodes nodes(data, scaling.scaled_box(meter.target().domain().box));
+  const Box box = scaling.scaled_box(meter.target().domain().box);
+  const ArrangedNodes nodes(data, data.size(), box);
+  // A fit to scattered nodes takes many iterations, and a search takes many fits.
+  std::map<int, ArrangedNodes> samples;
+  const auto sample_for = [&](int parameters) -> const ArrangedNodes& {
+    const auto count =
+        static_cast<long long>(std::bit_ceil(std::size_t{kNodesToChooseBy} * parameters));
+    if (nodes.is_lattice || 2 * count > data.size()) return nodes;
+    return samples.try_emplace(count, data, count, box).first->second;
+  };
   for (int basis = 0; basis < kBaselineCount; ++basis) {
     Fits fits(static_cast<Basis>(basis), nodes, meter, scaling, held_out);
     for (const int count : parameter_counts) {
-      if (stop == 0) errors[count][basis] = fits.error_with(count, stop);
+      if (stop == 0) errors[count][basis] = fits.error_with(count, sample_for(count), stop);
     }
   }
   return errors;

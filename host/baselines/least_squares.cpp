@@ -7,7 +7,6 @@ namespace approxgap {
 namespace {
 
 constexpr int kMostIterations = 100;
-constexpr double kLeastGain = 1e-4;  // of one iteration, as a share of the squares that are left
 constexpr double kRidge = 1e-13;
 
 // The Cholesky factor of one axis's normal equations. Row i holds the entries (i, i + k).
@@ -83,20 +82,20 @@ double space_around(const AxisNodes& axis, std::size_t place) {
 
 }  // namespace
 
-ArrangedNodes::ArrangedNodes(const Dataset& data, const Box& box) {
-  std::vector<std::pair<NodePlaces, double>> nodes(data.size());
+ArrangedNodes::ArrangedNodes(const Dataset& data, int count, const Box& box) {
+  std::vector<std::pair<NodePlaces, double>> nodes(count);
   double combinations = 1;
   for (int axis = 0; axis < data.inputs(); ++axis) {
     const std::vector<double>& xs =
-        axes.emplace_back(data.column(axis), box.lower[axis], box.upper[axis]).places;
+        axes.emplace_back(data.column(axis).first(count), box.lower[axis], box.upper[axis]).places;
     combinations *= static_cast<double>(xs.size());
-    for (int k = 0; k < data.size(); ++k) {
+    for (int k = 0; k < count; ++k) {
       nodes[k].first[axis] =
           static_cast<int>(std::ranges::lower_bound(xs, data.column(axis)[k]) - xs.begin());
       nodes[k].second = data.values()[k];
     }
   }
-  is_lattice = combinations <= data.size();
+  is_lattice = combinations <= count;
   std::ranges::sort(nodes, {}, [](const auto& node) {
     return std::tie(node.first[2], node.first[1], node.first[0]);
   });
@@ -109,7 +108,8 @@ ArrangedNodes::ArrangedNodes(const Dataset& data, const Box& box) {
   }
 }
 
-LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> bases) {
+LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> bases,
+                        double least_gain) {
   TensorBasis basis{.tables = {}, .nodes = nodes.places};
   std::vector<BandFactor> factors;
   for (std::size_t axis = 0; axis < bases.size(); ++axis) {
@@ -142,7 +142,7 @@ LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> b
     for (std::size_t k = 0; k < change.size(); ++k) residuals[k] -= length * change[k];
     fit.squares = dot(weighted(nodes, residuals), residuals);
     // On a lattice the second iteration only takes out the rounding of the first.
-    if (nodes.is_lattice ? iteration == 1 : !(length * descent > kLeastGain * fit.squares)) break;
+    if (nodes.is_lattice ? iteration == 1 : !(length * descent > least_gain * fit.squares)) break;
   }
   return fit;
 }

@@ -8,7 +8,8 @@
 namespace approxgap {
 
 struct ArrangedNodes {
-  ArrangedNodes(const Dataset& data, const Box& box);
+  // The first `count` of the nodes, which are a fair sample.
+  ArrangedNodes(const Dataset& data, int count, const Box& box);
 
   std::vector<AxisNodes> axes;
   std::vector<NodePlaces> places;
@@ -25,6 +26,9 @@ struct LinearFit {
   double squares = 0;  // of the residuals at the nodes, weighted
 };
 
-LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> bases);
+// Off a lattice, it stops when an iteration gains less than this share of the squares that are
+// left.
+LinearFit least_squares(const ArrangedNodes& nodes, std::span<const AxisBasis> bases,
+                        double least_gain);
 
 }  // namespace approxgap

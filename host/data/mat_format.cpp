@@ -21,11 +21,9 @@ thread_local std::string complaint;
 
 void listen_to_matio() {
   complaint.clear();
-  Mat_LogInitFunc(
-      "approxgap",
-      [](int level, auto* message) {  // NOLINT(readability-non-const-parameter): matio's type
-        if (level <= MATIO_LOG_LEVEL_WARNING) complaint = message;
-      });
+  Mat_LogInitFunc("approxgap", [](int level, auto* message) {  // const in later releases
+    if (level <= MATIO_LOG_LEVEL_WARNING) complaint = message;
+  });
 }
 
 void require(bool succeeded, const std::string& what) {

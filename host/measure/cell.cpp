@@ -1,5 +1,7 @@
 #include "host/measure/cell.hpp"
 
+#include "host/numerics/cell_nodes.hpp"
+
 namespace approxgap {
 namespace {
 
@@ -116,12 +118,10 @@ void append_segments(const Box& box, std::vector<Segment>& segments) {
 std::size_t integrate_cell(Cell& cell, const Target& target, const Trace<double>* traces) {
   const Box& box = cell.box;
   const LiveAxes live(box);
-  std::array<Rule, kMaxInputs> nodes;
-  TensorGrid grid;
+  const CellNodes nodes(box);
+  const TensorGrid grid = nodes.grid();
   double volume = cell.weight;
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    for (int k = 0; k < kNodes; ++k) nodes[axis][k] = box.inside(axis, trace_node(k));
-    grid.axes[axis] = std::span(nodes[axis]).first(box.width(axis) > 0 ? kNodes : 1);
     if (box.width(axis) > 0) volume *= box.width(axis);
   }
   std::array<double, kMaxValues> values;
@@ -152,7 +152,7 @@ std::size_t integrate_cell(Cell& cell, const Target& target, const Trace<double>
   std::size_t used = 0;
   for (int k = 0, stride = 1; k < live.count; ++k, stride *= kNodes) {
     const int axis = live.axes[k];
-    cell.peak_at[axis] = nodes[axis][peak_index / stride % kNodes];
+    cell.peak_at[axis] = nodes.places[axis][peak_index / stride % kNodes];
     const std::span along(traces + used, k == 0 ? live.lines : live.probes());
     used += along.size();
     const double error =

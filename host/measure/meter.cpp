@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "host/measure/held_out.hpp"
+#include "host/measure/remembering_target.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/parallel.hpp"
 
@@ -17,7 +18,8 @@ constexpr std::array<double, kMaxInputs> kTargetTolerance{1e-10, 1e-6, 1e-3};
 
 constexpr double kUnsettledNorm = 0.05;
 
-constexpr std::size_t kNetworksPerBatch = 64;
+// In three dimensions, one network's cells can take 80 MB.
+constexpr std::array<std::size_t, kMaxInputs> kNetworksPerBatch{64, 64, 4};
 
 // The rounding of the output layer's sum.
 double evaluation_noise(const Network& network) {
@@ -31,13 +33,13 @@ double evaluation_noise(const Network& network) {
 }  // namespace
 
 Meter::Meter(const Target& target)
-    : target_(target), domain_(target.domain().box), pieces_(target.pieces()) {
+    : target_(remembering(target)), domain_(target.domain().box), pieces_(target.pieces()) {
   if (target.samples() != nullptr) {
     take_moments(*target.samples());
     return;
   }
   const double tolerance = kTargetTolerance[domain_.dimensions - 1];
-  const Measurement against_zero = measure_constant(target, 0, tolerance);
+  const Measurement against_zero = measure_constant(*target_, 0, tolerance);
   const double noise = target.error_bound() * std::sqrt(domain_.volume());
   if (!(against_zero.uncertainty - 2 * noise <= kUnsettledNorm * against_zero.l2_error) ||
       std::isinf(against_zero.l2_error)) {
@@ -49,7 +51,7 @@ Meter::Meter(const Target& target)
   }
   norm_ = against_zero.l2_error;
   mean_ = -against_zero.mean_residual;
-  deviation_ = measure_constant(target, mean_, tolerance).l2_error / std::sqrt(domain_.volume());
+  deviation_ = measure_constant(*target_, mean_, tolerance).l2_error / std::sqrt(domain_.volume());
 }
 
 void Meter::take_moments(const data::Samples& samples) {
@@ -88,11 +90,12 @@ std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Networ
                                         std::optional<double> tolerance,
                                         const std::atomic<int>& stop) const {
   std::vector<Measurement> results(networks.size());
-  parallel_for(ceil_div(networks.size(), kNetworksPerBatch), [&](std::size_t batch) {
-    const std::size_t first = batch * kNetworksPerBatch;
-    const auto some = networks.subspan(first, std::min(kNetworksPerBatch, networks.size() - first));
+  const std::size_t together = kNetworksPerBatch[domain_.dimensions - 1];
+  parallel_for(ceil_div(networks.size(), together), [&](std::size_t batch) {
+    const std::size_t first = batch * together;
+    const auto some = networks.subspan(first, std::min(together, networks.size() - first));
     const std::vector<Refinement> refinements =
-        refine(backend, target_, some,
+        refine(backend, *target_, some,
                tolerance.value_or(kNetworkTolerance[domain_.dimensions - 1]), stop);
     for (std::size_t k = 0; k < some.size() && stop == 0; ++k)
       results[first + k] = some[k].is_finite() ? refinements[k].result() : kUnmeasurable;
@@ -102,7 +105,7 @@ std::vector<Measurement> Meter::measure(Backend& backend, std::span<const Networ
 
 std::vector<Point> Meter::where_it_errs(Backend& backend, const Network& network, int count,
                                         std::uint64_t seed) const {
-  return refine(backend, target_, {&network, 1}, kNetworkTolerance[domain_.dimensions - 1])[0]
+  return refine(backend, *target_, {&network, 1}, kNetworkTolerance[domain_.dimensions - 1])[0]
       .draw_points(count, seed);
 }
 

@@ -29,7 +29,7 @@ class Meter {
   // The L2 norm of another function on the target's pieces, to this relative tolerance.
   [[nodiscard]] double norm_of(const Target& function, double tolerance) const;
 
-  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const Target& target() const { return *target_; }
   [[nodiscard]] double target_norm() const { return norm_; }
   [[nodiscard]] std::span<const double> node_shares() const { return shares_; }  // of a file
 
@@ -44,7 +44,7 @@ class Meter {
   [[nodiscard]] Measurement measure_constant(const Target& function, double value,
                                              double tolerance) const;
 
-  const Target& target_;
+  std::unique_ptr<const Target> target_;
   Box domain_;
   std::vector<Box> pieces_;
   std::vector<double> shares_;

@@ -2,6 +2,8 @@
 
 #include <queue>
 
+#include "host/numerics/cell_nodes.hpp"
+
 namespace approxgap {
 namespace {
 
@@ -43,12 +45,8 @@ class Search {
   };
 
   Interval seen_in(const Box& box) {
-    std::array<std::array<double, kTraceNodes>, kMaxInputs> nodes{};
-    TensorGrid grid;
-    for (int axis = 0; axis < box.dimensions; ++axis) {
-      for (int k = 0; k < kTraceNodes; ++k) nodes[axis][k] = box.inside(axis, trace_node(k));
-      grid.axes[axis] = nodes[axis];
-    }
+    const CellNodes nodes(box);
+    const TensorGrid grid = nodes.grid();
     std::vector<double> values(grid.size());
     formula_.sample(grid, values);
     values_ += static_cast<double>(values.size());

@@ -1,0 +1,54 @@
+#include "host/measure/remembering_target.hpp"
+
+#include <boost/container_hash/hash.hpp>
+#include <unordered_map>
+
+#include "host/numerics/cell_nodes.hpp"
+
+namespace approxgap {
+namespace {
+
+constexpr std::size_t kMostCells = 8192;
+
+class RememberingTarget final : public Target {
+ public:
+  explicit RememberingTarget(const Target& target) : target_(target) {
+    // On a line, looking seven values up takes as long as computing them.
+    if (domain().box.dimensions == 1) return;
+    for (const Box& box : pieces()) {
+      const CellNodes nodes(box);
+      if (values_.size() < kMostCells) values_[nodes.places] = values_on(target, nodes.grid());
+    }
+  }
+
+  void sample(const TensorGrid& grid, std::span<double> values) const override {
+    CellNodes::Places places{};
+    for (int axis = 0; axis < kMaxInputs && grid.axes[axis].size() == kTraceNodes; ++axis)
+      std::ranges::copy(grid.axes[axis], places[axis].begin());
+    const auto known = values_.empty() ? values_.end() : values_.find(places);
+    if (known == values_.end() || known->second.size() != values.size())
+      return target_.sample(grid, values);
+    std::ranges::copy(known->second, values.begin());
+  }
+
+  [[nodiscard]] Domain domain() const override { return target_.domain(); }
+  [[nodiscard]] std::vector<Box> pieces() const override { return target_.pieces(); }
+  [[nodiscard]] const data::Samples* samples() const override { return target_.samples(); }
+  [[nodiscard]] double error_bound() const override { return target_.error_bound(); }
+  [[nodiscard]] double unseen_jump(const Box& box, std::span<const double> seen) const override {
+    return target_.unseen_jump(box, seen);
+  }
+
+ private:
+  const Target& target_;
+  std::unordered_map<CellNodes::Places, std::vector<double>, boost::hash<CellNodes::Places>>
+      values_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Target> remembering(const Target& target) {
+  return std::make_unique<RememberingTarget>(target);
+}
+
+}  // namespace approxgap
