@@ -6,6 +6,7 @@ option(APPROXGAP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(APPROXGAP_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(APPROXGAP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(APPROXGAP_NVCC_BENCHMARKS "Compile the benchmarks with nvcc in a CUDA build" ON)
+set(APPROXGAP_SANITIZE "" CACHE STRING "What -fsanitize= takes, if anything")
 option(APPROXGAP_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/compilers.cmake)

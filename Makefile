@@ -1,15 +1,16 @@
 # A thin front to the CMake presets.
 .PHONY: build run test cluster-test bench lint package peers dependencies clean
 
+TARGET = all
 build:
 	@test -f build/build.ninja || cmake --preset default
-	cmake --build --preset default
+	cmake --build --preset default --target $(TARGET)
 
 dependencies:
 	@sh cmake/install-dependencies.sh build
 
 run: dependencies
-	@$(MAKE) --no-print-directory build
+	@$(MAKE) --no-print-directory build TARGET=approxgap
 	@rm -rf build/demo
 	build/approxgap run burgers --out build/demo/burgers
 	build/approxgap run step --out build/demo/step
@@ -23,10 +24,10 @@ cluster-test:
 	@$(MAKE) --no-print-directory build
 	tests/cluster/with_slurm.sh tests/cluster/check_cluster.sh build/approxgap
 
-OUT ?= build/bench
-DEVICE ?= auto
+OUT = build/bench
+DEVICE = auto
 bench: dependencies
-	@$(MAKE) --no-print-directory build
+	@$(MAKE) --no-print-directory build TARGET="approxgap approxgap-bench"
 	@mkdir -p "$(OUT)"
 	build/approxgap-bench --device=$(DEVICE) --benchmark_out="$(OUT)/suite.json"
 	@for format in github-smaller github-bigger bencher; do \

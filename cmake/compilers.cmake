@@ -26,6 +26,11 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--prec-div=false;--prec-sqrt=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
 
+if(APPROXGAP_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=${APPROXGAP_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${APPROXGAP_SANITIZE})
+endif()
+
 set(APPROXGAP_HAS_CUDA OFF)
 if(APPROXGAP_CUDA)
   find_package(CUDAToolkit 12.8 QUIET)

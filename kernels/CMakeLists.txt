@@ -1,8 +1,12 @@
 add_library(approxgap_shapes STATIC dataset.cpp lm_trainer.cpp sample_pass.cpp shape.cpp)
 target_link_libraries(approxgap_shapes PRIVATE fmt::fmt)
 
+set(parallel parallel.cpp)
+if(APPROXGAP_SANITIZE STREQUAL thread)
+  set(parallel ../tests/sanitizers/plain_threads.cpp)
+endif()
 add_library(approxgap_kernels STATIC
-  parallel.cpp cpu/cpu_backend.cpp cpu/cpu_equations.cpp cpu/rounded_trainer.cpp)
+  ${parallel} cpu/cpu_backend.cpp cpu/cpu_equations.cpp cpu/rounded_trainer.cpp)
 target_link_libraries(approxgap_kernels PUBLIC approxgap_shapes PRIVATE PkgConfig::highway TBB::tbb)
 
 function(add_instruction_set name)
@@ -10,6 +14,12 @@ function(add_instruction_set name)
   target_compile_definitions(approxgap_${name} PRIVATE APPROXGAP_ISA=${name} HWY_COMPILE_ONLY_STATIC)
   # Optimised in every build type: see isa_kernels.hpp on functions that are not inlined.
   target_compile_options(approxgap_${name} PRIVATE -O3 ${ARGN})
+  # The sets share their source, and each takes many minutes to instrument.
+  if(APPROXGAP_SANITIZE AND NOT (name STREQUAL avx2 AND APPROXGAP_SANITIZE MATCHES address))
+    target_compile_options(approxgap_${name} PRIVATE -fno-sanitize=all)
+  elseif(APPROXGAP_SANITIZE)
+    target_compile_options(approxgap_${name} PRIVATE -O1 -fno-sanitize=undefined)
+  endif()
   target_link_libraries(approxgap_${name} PRIVATE PkgConfig::highway)
   target_sources(approxgap_kernels PRIVATE $<TARGET_OBJECTS:approxgap_${name}>)
 endfunction()

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/plain_threads.cpp$")
 if(NOT APPROXGAP_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "runtime_compiler_test.cpp$")
 endif()

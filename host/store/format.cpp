@@ -41,6 +41,20 @@ RunResult result_from_json(const Json& entry, const std::shared_ptr<const Settin
   return result;
 }
 
+// Unlike a part it has no checksum, so what the report takes from it is tried here.
+void check_plan(const fs::path& path, const Study& plan) try {
+  std::ignore = describe_target(identity_of(plan.target));
+  std::ignore = domain_of(plan.target);
+  for (const Run& run : plan.runs) {
+    const Settings& settings = *run.settings;
+    if (!(settings.real("dx") > 0) || settings.integer("width") < 1 || settings.integer("depth") < 1 ||
+        std::get<std::vector<int>>(settings.at("layers")).empty())
+      throw std::runtime_error("a group has no shape or dx");
+  }
+} catch (const std::exception& error) {
+  throw DamagedFile(fmt::format("{} is damaged: {}", path.string(), error.what()));
+}
+
 }  // namespace
 
 Origin Origin::of_this_build(const std::string& device) {
@@ -65,6 +79,7 @@ Study read_plan(const fs::path& path, SettingsPool& pool) {
                     group.at("seeds")),
           std::back_inserter(study.runs));
     }
+    check_plan(path, study);
     return study;
   });
 }

@@ -27,7 +27,8 @@ Archive open_archive(const std::filesystem::path& path, int flags) {
   int code = 0;
   Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
   if (archive) return archive;
-  if (code == ZIP_ER_NOZIP || code == ZIP_ER_INCONS) {
+  const bool is_the_systems = code == ZIP_ER_NOENT || code == ZIP_ER_OPEN || code == ZIP_ER_READ || code == ZIP_ER_MEMORY;
+  if (!is_the_systems && flags == ZIP_RDONLY) {
     throw DamagedFile(fmt::format("{} is cut short or damaged", path.string()));
   }
   throw std::system_error(errno, std::generic_category(), "cannot open " + path.string());
