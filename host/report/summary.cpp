@@ -65,6 +65,23 @@ std::vector<Minimum> find_minima(const std::vector<Configuration>& configuration
   return minima;
 }
 
+std::vector<Minimum> find_smallest(const std::vector<Configuration>& configurations) {
+  std::vector<Minimum> all;
+  for (std::size_t index = 0; index < configurations.size(); ++index) {
+    for (const GridSummary& grid : configurations[index].grids) all.push_back({index, &grid});
+  }
+  std::ranges::stable_sort(all, {}, [](const Minimum& each) {
+    return std::pair(each.grid->parameters(), each.grid->attainable.error());
+  });
+  std::vector<Minimum> smallest;
+  for (const Minimum& each : all) {
+    if (each.grid->attainable.error() <
+        (smallest.empty() ? HUGE_VAL : smallest.back().grid->attainable.error()))
+      smallest.push_back(each);
+  }
+  return smallest;
+}
+
 }  // namespace
 
 GridSummary summarise_grid(std::span<const RunResult> runs, double volume) {
@@ -117,6 +134,7 @@ Summary summarise(const FolderContents& contents, const Domain& domain) {
     return std::pair(c.settings.integer("depth"), c.settings.integer("width"));
   });
   summary.minima = find_minima(summary.configurations);
+  summary.smallest = find_smallest(summary.configurations);
   return summary;
 }
 

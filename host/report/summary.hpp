@@ -17,6 +17,7 @@ struct GridSummary {
   double target_norm = 0;
   BaselineErrors baselines = {};  // RMS, with the offsets weighted equally
 
+  [[nodiscard]] long long parameters() const { return runs.front().parameters; }
   [[nodiscard]] double relative_error() const { return attainable.error() / target_norm; }
 };
 
@@ -32,7 +33,7 @@ struct Configuration {
   std::map<std::string, std::size_t> stop_reasons;
 };
 
-// The lowest attainable error at one dx.
+// The lowest attainable error at one dx, or at one size.
 struct Minimum {
   std::size_t configuration;
   const GridSummary* grid;
@@ -50,6 +51,8 @@ struct Summary {
   Settings common;  // to all configurations
   std::vector<Configuration> configurations;
   std::vector<Minimum> minima;  // coarsest first
+  std::vector<Minimum>
+      smallest;  // by size, each with a lower error at some dx than all smaller ones
   std::vector<Origin> origins;
   std::vector<MissingRuns> missing;
   std::size_t missing_count = 0;

@@ -57,7 +57,7 @@ Json list_of(const Items& items, const Convert& convert) {
 Json configuration_to_json(const Configuration& configuration) {
   Json json{{"label", configuration.label},
             {"settings", to_json(configuration.settings)},
-            {"parameters", configuration.grids.front().runs.front().parameters},
+            {"parameters", configuration.grids.front().parameters()},
             {"slope", slope_to_json(configuration.slope)},
             {"stop_reasons", configuration.stop_reasons}};
   for (const GridSummary& grid : configuration.grids) json["grids"].push_back(grid_to_json(grid));
@@ -68,6 +68,7 @@ Json overview_to_json(const Summary& summary) {
   const auto minimum_to_json = [&](const Minimum& minimum) {
     Json json = grid_to_json(*minimum.grid);
     json.erase("local_slope");
+    json["parameters"] = minimum.grid->parameters();
     json["configuration"] = minimum.configuration;
     json["label"] = summary.configurations[minimum.configuration].label;
     return json;
@@ -80,6 +81,7 @@ Json overview_to_json(const Summary& summary) {
   Json json;
   json["format"] = kFormatVersion;
   json["minimum_attainable_error"] = list_of(summary.minima, minimum_to_json);
+  json["smallest_networks"] = list_of(summary.smallest, minimum_to_json);
   json["target"] = to_json(summary.contents->plan.target);
   json["measured_on"] = measured_on(summary.contents->plan.target);
   json["common_settings"] = to_json(summary.common);

@@ -24,6 +24,10 @@ std::string best_baseline(const GridSummary& grid) {
                            : "";
 }
 
+const char* limit_of(const GridSummary& grid) {
+  return grid.attainable.rms ? "the grid" : "not the grid";
+}
+
 std::string headline(const Summary& summary) {
   std::string text =
       fmt::format("Minimum attainable {}, for {}\n\n", error_name(summary.contents->plan.target),
@@ -36,9 +40,23 @@ std::string headline(const Summary& summary) {
     const double error = grid.attainable.error();
     text += fmt::format(kRow, fmt::format("{:.6g}", grid.dx), fmt::format("{:.3e}", error),
                         fmt::format("{:.2e}", grid.relative_error()),
-                        fmt::format("{:#.3g}", error / std::sqrt(grid.dx)),
-                        grid.attainable.rms ? "the grid" : "not the grid", best_baseline(grid),
-                        summary.configurations[minimum.configuration].label);
+                        fmt::format("{:#.3g}", error / std::sqrt(grid.dx)), limit_of(grid),
+                        best_baseline(grid), summary.configurations[minimum.configuration].label);
+  }
+  return text;
+}
+
+std::string smallest_networks(const Summary& summary) {
+  if (summary.smallest.size() < 2) return "";
+  constexpr const char* kRow = "  {:<12} {:<10} {:<9} {:<11} {:<13} {}\n";
+  std::string text =
+      "\nThe smallest network to attain each error\n\n" +
+      fmt::format(kRow, "parameters", "error", "relative", "at dx", "limit", "configuration");
+  for (const auto& [configuration, grid] : summary.smallest) {
+    text +=
+        fmt::format(kRow, grid->parameters(), fmt::format("{:.3e}", grid->attainable.error()),
+                    fmt::format("{:.2e}", grid->relative_error()), fmt::format("{:.6g}", grid->dx),
+                    limit_of(*grid), summary.configurations[configuration].label);
   }
   return text;
 }
@@ -95,14 +113,15 @@ std::string shortfalls(const Summary& summary) {
 
 std::string summary_to_text(const Summary& summary) {
   if (summary.configurations.empty()) return "No run has finished yet.\n" + shortfalls(summary);
-  std::string text = headline(summary);
+  std::string text = headline(summary) + smallest_networks(summary);
   if (is_measured_on_nodes(summary.contents->plan.target))
     text +=
         "\nEvery error is on the file's nodes that a run did not train on. It is no true L2 "
         "error:\nnothing is known between the nodes.\n";
   text +=
       "\nWhere the grid is the limit, the error is the RMS of the runs that fitted their nodes.\n"
-      "Elsewhere it is the median of all runs. The best of N is luck, not a floor.\n"
+      "Elsewhere it is the median of all runs, and 'approxgap diagnose' finds the limit.\n"
+      "The best of N is luck, not a floor.\n"
       "Classical fits have the same nodes and at most as many parameters. They are no floor "
       "either.\n";
   for (std::size_t k = 0; k < std::min(kConfigurationsShown, summary.configurations.size()); ++k) {

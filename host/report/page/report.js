@@ -10,6 +10,7 @@ const BASELINES = ["linear", "spline", "chebyshev", "fourier"];
 const minima = data.minimum_attainable_error;
 
 const error = (value) => (value === null ? "∞" : value.toExponential(3));
+const limitOf = (grid) => (grid.grid_limited ? "the grid" : "not the grid");
 const spacing = (dx) => String(Number(dx.toPrecision(6)));
 const listed = (settings) => Object.entries(settings).map(([key, value]) => `${key} = ${value}`).join(", ");
 const floorLayer = (grids) => ({
@@ -50,7 +51,14 @@ function headline() {
   table(element, ["dx", "error", "relative", "error / √dx", "limit", "best classical", "configuration"], minima.map((m) => [
     spacing(m.dx), error(m.attainable_error), error(m.relative_error),
     m.attainable_error === null ? "∞" : (m.attainable_error / Math.sqrt(m.dx)).toPrecision(3),
-    m.grid_limited ? "the grid" : "not the grid", bestBaseline(m), m.label]));
+    limitOf(m), bestBaseline(m), m.label]));
+}
+
+function smallestNetworks() {
+  if (data.smallest_networks.length < 2) return;
+  table(section("The smallest network to attain each error", "Each does better than all smaller ones, at any dx."),
+    ["parameters", "error", "relative", "at dx", "limit", "configuration"], data.smallest_networks.map((m) => [
+      m.parameters, error(m.attainable_error), error(m.relative_error), spacing(m.dx), limitOf(m), m.label]));
 }
 
 function errorAgainstDx() {
@@ -166,6 +174,7 @@ function bestFit({ line, map, ...run }) {
 heading();
 if (minima.length) {
   headline();
+  smallestNetworks();
   errorAgainstDx();
   errorAgainstSize();
   oneConfiguration();

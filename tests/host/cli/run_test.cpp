@@ -28,6 +28,20 @@ TEST_F(Command, TheLawHoldsDownToAThousandth) {
   EXPECT_NEAR(json_in("o/summary.json")["configurations"][0]["slope"]["value"], 0.5, 0.04);
 }
 
+TEST_F(Command, TheSmallestNetworksLeaveOutThoseThatSmallerOnesBeat) {
+  scratch.write("s.toml",
+                "target = {expression = 'sin(4*x)'}\n"
+                "[[sweep]]\nwidth = [1, 6]\ndepth = 1\ndx = [0.5, 0.05]\noptimizer = 'lm'\nsteps = "
+                "50\nseeds = 3\n"
+                "[[sweep]]\nwidth = 9\ndx = 0.05\nsteps = 1\nseeds = 3");
+  EXPECT_THAT(run("--out o"), HasSubstr("The smallest network to attain each error"));
+  const nlohmann::json smallest = json_in("o/summary.json")["smallest_networks"];
+  ASSERT_EQ(smallest.size(), 2);
+  EXPECT_EQ(smallest[0]["parameters"], 4);
+  EXPECT_EQ(smallest[1]["parameters"], 19);
+  EXPECT_EQ(smallest[1]["dx"], 0.05);
+}
+
 TEST_F(Command, AnExportedNetworkHasTheErrorsOfItsRow) {
   write_step_study(
       "dx = 0.25\nlayers = [[5, 3]]\nstages = [1, 3]\nactivation = ['tanh', 'relu']\nnormalize = "
