@@ -1,4 +1,4 @@
-add_library(approxgap_benchmark_support STATIC descent.cpp harness.cpp training_case.cpp)
+add_library(approxgap_benchmark_support STATIC backends.cpp descent.cpp harness.cpp training_case.cpp)
 target_link_libraries(approxgap_benchmark_support
   PUBLIC approxgap_host benchmark::benchmark PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 if(APPROXGAP_HAS_CUDA)

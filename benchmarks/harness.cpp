@@ -4,20 +4,9 @@
 
 #include "host/common/bad_input.hpp"
 #include "host/common/build_info.hpp"
-#include "host/train/device.hpp"
 #include "kernels/parallel.hpp"
 
 namespace approxgap::benchmarks {
-
-std::vector<NamedBackend> available_backends() {
-  std::vector<NamedBackend> backends{{"cpu", open_device("cpu").backend}};
-  if (OpenedDevice best = open_device("auto"); best.why_no_gpu.empty()) {
-    backends.push_back({"cuda", std::move(best.backend)});
-  }
-  for (const NamedBackend& each : backends)
-    benchmark::AddCustomContext(each.name, each.backend->device());
-  return backends;
-}
 
 int run_benchmarks(int argc, char** argv,
                    const std::function<void(const std::vector<std::string>&)>& add_benchmarks,
