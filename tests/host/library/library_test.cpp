@@ -51,6 +51,12 @@ TEST_F(Library, ItsFolderOpensWithoutTheProgram) {
   EXPECT_EQ(json_in("n.json")["layers"][0]["weight"][0].size(), 2);
 }
 
+TEST_F(Library, AFunctionIsNeverAskedAboutASubnormal) {
+  const Results results = train(
+      {"Bessel", {{0, 2}}, [](const Point& point) { return std::cyl_bessel_j(0, point[0]); }});
+  EXPECT_NEAR(results.best_network({1}), 0.7652, 0.02);
+}
+
 TEST_F(Library, AChangedFunctionNeverMixesWithOldResults) {
   EXPECT_EQ(train(step_at(0.3)).summary, train(step_at(0.3)).summary);
   EXPECT_THAT([&] { train(step_at(0.3 + 1e-9)); },
