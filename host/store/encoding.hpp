@@ -30,6 +30,9 @@ inline Origin origin_of(const Json& document) {
 template <class Decode>
 auto decode(const std::filesystem::path& path, const std::string& text,
             const Decode& decode_document) {
+  const auto damaged = [&](const std::exception& error) {
+    return DamagedFile(fmt::format("{} is damaged: {}", path.string(), error.what()));
+  };
   try {
     const Json document = Json::parse(text);
     if (const int version = document.at("format"); version > kFormatVersion) {
@@ -38,7 +41,11 @@ auto decode(const std::filesystem::path& path, const std::string& text,
     }
     return decode_document(document);
   } catch (const Json::exception& error) {
-    throw DamagedFile(fmt::format("{} is damaged: {}", path.string(), error.what()));
+    throw damaged(error);
+  } catch (const std::logic_error& error) {
+    throw damaged(error);
+  } catch (const std::bad_variant_access& error) {
+    throw damaged(error);
   }
 }
 

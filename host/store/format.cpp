@@ -42,17 +42,20 @@ RunResult result_from_json(const Json& entry, const std::shared_ptr<const Settin
 }
 
 // Unlike a part it has no checksum, so what the report takes from it is tried here.
-void check_plan(const fs::path& path, const Study& plan) try {
-  std::ignore = describe_target(identity_of(plan.target));
-  std::ignore = domain_of(plan.target);
-  for (const Run& run : plan.runs) {
-    const Settings& settings = *run.settings;
-    if (!(settings.real("dx") > 0) || settings.integer("width") < 1 || settings.integer("depth") < 1 ||
-        std::get<std::vector<int>>(settings.at("layers")).empty())
-      throw std::runtime_error("a group has no shape or dx");
+Study plan_from(const Json& plan, SettingsPool& pool) {
+  Study study{settings_from_json(plan.at("target")), {}, {}};
+  std::ignore = describe_target(identity_of(study.target));
+  std::ignore = domain_of(study.target);
+  for (const Json& group : plan.at("groups")) {
+    const auto settings = pool.share(settings_from_json(group.at("settings")));
+    if (!(settings->real("dx") > 0) || settings->integer("width") < 1 ||
+        settings->integer("depth") < 1 ||
+        std::get<std::vector<int>>(settings->at("layers")).empty())
+      throw std::invalid_argument("a group has no shape or dx");
+    std::ranges::move(make_runs(study.target, settings, group.at("seeds")),
+                      std::back_inserter(study.runs));
   }
-} catch (const std::exception& error) {
-  throw DamagedFile(fmt::format("{} is damaged: {}", path.string(), error.what()));
+  return study;
 }
 
 }  // namespace
@@ -71,17 +74,8 @@ void write_plan(const fs::path& path, const Study& study) {
 }
 
 Study read_plan(const fs::path& path, SettingsPool& pool) {
-  return decode(path, read_file(path, std::size_t{1} << 30), [&](const Json& plan) {
-    Study study{settings_from_json(plan.at("target")), {}, {}};
-    for (const Json& group : plan.at("groups")) {
-      std::ranges::move(
-          make_runs(study.target, pool.share(settings_from_json(group.at("settings"))),
-                    group.at("seeds")),
-          std::back_inserter(study.runs));
-    }
-    check_plan(path, study);
-    return study;
-  });
+  return decode(path, read_file(path, std::size_t{1} << 30),
+                [&](const Json& plan) { return plan_from(plan, pool); });
 }
 
 void write_part(const fs::path& path, const Origin& origin, const Settings& target,
