@@ -229,6 +229,18 @@ TEST_P(Training, EveryBatchSizeMatchesTheOracle) {
   }
 }
 
+TEST(CpuTraining, AHugeBatchKeepsItsDigitsInFp32) {
+  constexpr int kNodes = 2'000'000;
+  const Shape shape{1, {2}, Activation::kRelu};
+  TrainingSettings settings = mild_settings(kNodes);
+  settings.steps = 1;
+  const Model model = random_model(shape, settings, kNodes);
+  const ModelState found = train(*make_cpu_backend(), shape, Precision::kFp32, {model})[0].state;
+  const ModelState expected = scalar_train(shape, model);
+  EXPECT_LE(relative_gap(found.progress.loss_sums, expected.progress.loss_sums), 5e-7);
+  EXPECT_LE(relative_gap(found.first_moments, expected.first_moments), 1e-6);
+}
+
 // More than a vector of models with unlike settings, of which the last but one diverges.
 std::vector<Model> single_sample_models(const Shape& shape) {
   std::vector<Model> models;
@@ -299,6 +311,19 @@ TEST_P(Training, BitsDependOnNeitherNeighboursNorInterruptions) {
     EXPECT_EQ(halfway[0].state.progress.steps_taken, 2);
     EXPECT_TRUE(same_bits(train(backend(), shape, Precision::kFp32, halfway)[0].state, alone));
   }
+}
+
+// On a GPU a batch this large goes in parts, and the update is a kernel of its own.
+TEST_P(Training, InPartsAModelWithMomentumStopsBeforeItsNeighbour) {
+  TrainingSettings settings = mild_settings(17000);
+  settings.optimizer = Optimizer::kSgd;
+  settings.schedule = Schedule::kConstant;
+  settings.steps = 2;
+  std::vector<Model> group(2, random_model(kNarrow, settings, 17001));
+  group[1].settings.steps = 3;
+  EXPECT_LE(relative_gap(train(backend(), kNarrow, Precision::kFp64, group)[0].state.parameters,
+                         scalar_train(kNarrow, group[0]).parameters),
+            1e-14);
 }
 
 TEST_P(Training, ARunThatDivergesStopsAndLeavesItsNeighboursAlone) {

@@ -61,6 +61,15 @@ TEST_F(OwnData, AFilesErrorIsOnTheNodesHeldOut) {
   EXPECT_LT(number(row, "grid_mse"), 1e-6);
 }
 
+TEST_F(OwnData, AHeldOutNodeCountsForTheSpaceAroundIt) {
+  scratch.write("d.csv", "x,u\n0,0\n0.1,5\n0.2,0\n0.9,1\n2,0\n3.5,2\n4,0\n");
+  write_file_study("d.csv", "dx = 2\noffsets = 1\nseeds = 1");
+  run("--out o");
+  // The linear fit to x = 0, 2 and 4 is zero. The others have the widths 0.1, 0.4, 0.9 and 1.
+  EXPECT_NEAR(number(runs("o").at(0), "linear_error"),
+              std::sqrt(4 * (0.1 * 25 + 0.9 * 1 + 1 * 4) / 2.4), 1e-8);
+}
+
 TEST_F(OwnData, ResultsFollowTheDataAndNotTheirFile) {
   write_line("d.csv");
   write_file_study("d.csv", "seeds = 2");

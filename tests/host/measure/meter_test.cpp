@@ -131,6 +131,50 @@ TEST(Meter, AThinSheetIsFoundInThreeDimensions) {
   }
 }
 
+// At a tight tolerance, the chance in where the slices fall is all the error that is left.
+TEST(Meter, TheUncertaintyCoversTheRandomSlices) {
+  constexpr double kSteepness = 1e5;
+  const Network ridge{
+      {2, {2}, kSigmoid},
+      {0.31 * kSteepness, kSteepness, 2, 0.31 * kSteepness, kSteepness, -2, 1, -1, 0}};
+  const Zero zero(2);
+  expect_honest(Meter(zero).measure(*make_cpu_backend(), {&ridge, 1}, 1e-5)[0],
+                std::sqrt(2 * bump_integral(2) / kSteepness), 1e-2);
+}
+
+TEST(Meter, TheLargestErrorIsSoughtBetweenTheNodes) {
+  const Network bump{{2, {2}, kSigmoid}, {3, 0, 0.589, 3, 0, -1.411, 1, -1, 0}};
+  EXPECT_NEAR(measure(Zero(2), bump).max_error, std::tanh(0.5), 1e-5);
+}
+
+// On the first nodes its square is 1 + x^5 / 2, in which a symmetric rule sees no error.
+class Deceptive final : public Target {
+ public:
+  explicit Deceptive(double bound = 0) : bound_(bound) {}
+  [[nodiscard]] Domain domain() const override { return {Box::interval(-1, 1)}; }
+  [[nodiscard]] std::vector<Box> pieces() const override { return {domain().box}; }
+  [[nodiscard]] double error_bound() const override { return bound_; }
+  void sample(const TensorGrid& grid, std::span<double> values) const override {
+    std::ranges::transform(grid.axes[0], values.begin(), [](double x) {
+      const double hidden = 10 * x * (x * x - 1) * (x * x - 0.2) * (x * x - 2.0 / 3);
+      return std::sqrt(1 + std::pow(x, 5) / 2 + hidden * hidden);
+    });
+  }
+
+ private:
+  double bound_;
+};
+
+const Network kZeroNetwork{{1, {1}, kSigmoid}, {0, 0, 0, 0}};
+
+TEST(Meter, AnErrorEstimateThatVanishesByChanceIsNotBelieved) {
+  expect_honest(measure(Deceptive(), kZeroNetwork), std::sqrt(2 + 1024.0 / 27027), 1e-6);
+}
+
+TEST(Meter, TheTargetsOwnErrorIsPartOfTheUncertainty) {
+  EXPECT_GE(measure(Deceptive(1e-3), kZeroNetwork).uncertainty, 1e-3 * std::sqrt(2));
+}
+
 // The midpoint rule on the oracle's outputs.
 double brute_force(const Target& target, const Network& network, int cells) {
   const Box box = target.domain().box;
