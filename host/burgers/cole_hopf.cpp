@@ -1,15 +1,11 @@
 #include "host/burgers/cole_hopf.hpp"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <numbers>
+
+#include "host/burgers/heat_quadrature.hpp"
 
 namespace approxgap::burgers {
 namespace {
-
-using Rule = boost::math::quadrature::gauss<double, 20>;
-
-constexpr double kNegligibleExponent = 40;  // below the largest
-constexpr double kResolvedExponent = 20;    // the change that the rule integrates to rounding
 
 // A stretch of distances s that lies within one panel.
 struct Piece {
@@ -49,15 +45,12 @@ class WeightedAverage {
       add(second);
       return;
     }
-    const double half = 0.5 * (piece.to - piece.from);
-    for (std::size_t k = 0; k < Rule::abscissa().size(); ++k) {
-      for (const double side : {-half, half}) {
-        const double s = middle + side * Rule::abscissa()[k];
-        const double weight = half * Rule::weights()[k] * std::exp(exponent(piece, s) - largest_);
-        weighted_ += weight * chebyshev_sum(piece.panel->series.coefficients, local(piece, s));
-        weight_ += weight;
-      }
-    }
+    for_each_gauss_node<kHeatOrder>(
+        middle, 0.5 * (piece.to - piece.from), [&](double s, double share) {
+          const double weight = share * std::exp(exponent(piece, s) - largest_);
+          weighted_ += weight * chebyshev_sum(piece.panel->series.coefficients, local(piece, s));
+          weight_ += weight;
+        });
   }
 
   [[nodiscard]] double result() const { return weighted_ / weight_; }

@@ -26,8 +26,9 @@ Phi phi_functions(double z) {
   return {1 + z * two, two, three};
 }
 
-// The loops below do the same operations in every version, so all give the same bits.
-#ifdef __x86_64__
+// The loops below do the same operations in every version, so all give the same bits. The choice
+// among them is made before ThreadSanitizer starts, and would crash it.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define APPROXGAP_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define APPROXGAP_VECTORISED

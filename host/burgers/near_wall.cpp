@@ -1,15 +1,11 @@
 #include "host/burgers/near_wall.hpp"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <numbers>
+
+#include "host/burgers/heat_quadrature.hpp"
 
 namespace approxgap::burgers {
 namespace {
-
-using Rule = boost::math::quadrature::gauss<double, 20>;
-
-constexpr double kNegligibleExponent = 40;
-constexpr double kResolvedExponent = 20;
 
 double greatest_speed(const InitialData& data) {
   return std::abs(data.problem().mu) * data.amplitude();
@@ -50,17 +46,14 @@ class WallIntegral {
     double weight = 0;
     for (const Piece& piece : pieces_) {
       if (piece.exponent + kResolvedExponent / 2 < largest - kNegligibleExponent) continue;
-      for (std::size_t k = 0; k < 2 * Rule::abscissa().size(); ++k) {
-        const double s =
-            piece.middle + (k % 2 == 0 ? piece.half : -piece.half) * Rule::abscissa()[k / 2];
+      for_each_gauss_node<kHeatOrder>(piece.middle, piece.half, [&](double s, double share) {
         const Kernels kernels = kernels_at(*piece.panel, s);
-        const double scale =
-            piece.half * Rule::weights()[k / 2] * std::exp(kernels.exponent - largest);
+        const double scale = share * std::exp(kernels.exponent - largest);
         const double u =
             data_.mean() + chebyshev_sum(piece.panel->series.coefficients, local(*piece.panel, s));
         weighted += scale * kernels.absorbing * (u - held_);
         weight += scale * kernels.reflecting;
-      }
+      });
     }
     return held_ + weighted / weight;
   }

@@ -21,8 +21,9 @@ double number_from(double lowest, const Json& value, const std::string& name) {
 
 double seconds_of(const Json& entry) {
   const std::map<std::string, double> units{{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
-  return number_from(1e-200, entry.at("real_time"), "a real_time") *
-         units.at(entry.at("time_unit"));
+  const std::string unit = entry.at("time_unit");
+  if (!units.contains(unit)) throw BadInput(fmt::format("there is no time_unit \"{:.20}\"", unit));
+  return number_from(1e-200, entry.at("real_time"), "a real_time") * units.at(unit);
 }
 
 void read_repetition(const Json& entry, Metric& metric) {

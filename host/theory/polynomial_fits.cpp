@@ -1,9 +1,9 @@
 #include "host/theory/polynomial_fits.hpp"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/legendre.hpp>
 #include <numbers>
 
+#include "host/numerics/gauss_rule.hpp"
 #include "host/numerics/lattice.hpp"
 #include "host/theory/linear_algebra.hpp"
 #include "kernels/math/activations.hpp"
@@ -41,15 +41,11 @@ struct Equations {
 
 // On sixteen panels, so a jump must lie at a multiple of 1/8.
 Equations integral_equations(const Target& target, int terms) {
-  using Gauss = boost::math::quadrature::gauss<double, 30>;
   constexpr double kHalfPanel = 1.0 / 16;
   Equations equations{{terms}};
   for (int panel = 0; panel < 16; ++panel) {
-    for (std::size_t k = 0; k < 2 * Gauss::abscissa().size(); ++k) {
-      const double within = Gauss::abscissa()[k / 2] * (k % 2 == 0 ? 1 : -1);
-      equations.add(target, -1 + kHalfPanel * (2 * panel + 1 + within),
-                    kHalfPanel * Gauss::weights()[k / 2]);
-    }
+    for_each_gauss_node<30>(-1 + kHalfPanel * (2 * panel + 1), kHalfPanel,
+                            [&](double x, double weight) { equations.add(target, x, weight); });
   }
   return equations;
 }

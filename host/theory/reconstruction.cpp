@@ -1,9 +1,9 @@
 #include "host/theory/reconstruction.hpp"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <numeric>
 #include <set>
 
+#include "host/numerics/gauss_rule.hpp"
 #include "host/numerics/lattice.hpp"
 #include "host/theory/best_partition.hpp"
 
@@ -29,18 +29,16 @@ AxisRule axis_rule(const Target& target, const Lattice& edges, std::size_t axis)
   ends.insert(even.begin(), even.end());
   for (const Box& piece : target.pieces()) ends.insert(piece.upper[axis]);
 
-  using Gauss = boost::math::quadrature::gauss<double, kOrder>;
   AxisRule rule;
   std::size_t cell = 0;
   for (auto from = ends.begin(), to = std::next(from); to != ends.end(); from = to++) {
     if (*from >= own[cell + 1]) ++cell;
-    for (int k = -kOrder / 2; k < kOrder / 2; ++k) {
-      const int node = k < 0 ? -1 - k : k;
-      const double half = 0.5 * (*to - *from);
-      rule.points.push_back(*from + half * (1 + std::copysign(Gauss::abscissa()[node], k)));
-      rule.weights.push_back(half * Gauss::weights()[node]);
-      rule.cells.push_back(cell);
-    }
+    for_each_gauss_node<kOrder>(std::midpoint(*from, *to), 0.5 * (*to - *from),
+                                [&](double x, double weight) {
+                                  rule.points.push_back(x);
+                                  rule.weights.push_back(weight);
+                                  rule.cells.push_back(cell);
+                                });
   }
   return rule;
 }
