@@ -5,7 +5,7 @@
 
 int main(int argc, char** argv) try {
   const approxgap::Function bessel{"cut Bessel", {{0, 6, 10}}, [](const approxgap::Point& point) {
-                                     return point[0] < 6 ? std::cyl_bessel_j(0, point[0]) : 0;
+                                     return point[0] < 6 ? j0(point[0]) : 0;
                                    }};
   approxgap::Options options;
   options.out = argc > 1 ? argv[1] : "results";

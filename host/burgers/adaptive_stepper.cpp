@@ -1,7 +1,6 @@
 #include "host/burgers/adaptive_stepper.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_invoke.h>
 
 #include "host/burgers/cole_hopf.hpp"
 #include "host/common/bad_input.hpp"
@@ -128,12 +127,9 @@ double AdaptiveStepper::try_step() {
     integrator_->square(halfway_, halfway_square_);
     integrator_->step(half_weights_, halfway_, halfway_square_, halves_);
   };
-  if (integrator_->grid_size() >= kSharedGrid) {
-    tbb::parallel_invoke(take_whole, take_halves);
-  } else {
-    take_whole();
-    take_halves();
-  }
+  parallel_for(
+      2, [&](std::size_t k) { k == 0 ? take_halves() : take_whole(); },
+      integrator_->grid_size() >= kSharedGrid ? 2 : 1);
   double error = 0;
   for (std::size_t k = 0; k < modes_.size(); ++k) {
     const std::complex<double> correction = (halves_[k] - whole_[k]) * (1.0 / 15);

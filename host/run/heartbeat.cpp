@@ -1,7 +1,5 @@
 #include "host/run/heartbeat.hpp"
 
-#include <condition_variable>
-
 namespace approxgap {
 
 Heartbeat::Heartbeat(std::filesystem::path folder, ShardRecord record,
@@ -9,18 +7,15 @@ Heartbeat::Heartbeat(std::filesystem::path folder, ShardRecord record,
     : folder_(std::move(folder)), record_(std::move(record)), progress_(progress) {
   record_.progress = progress_;
   write_shard_record(folder_, record_);
-  thread_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
+  beating_ = std::async(std::launch::async, [this, ended = ending_.get_future()] {
     const std::chrono::duration<double> interval(record_.interval);
-    while (!sleeper.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); }))
-      try_to_write();
+    while (ended.wait_for(interval) == std::future_status::timeout) try_to_write();
   });
 }
 
 void Heartbeat::end(const char* state, const std::string& message) {
-  thread_ = {};
+  ending_.set_value();
+  beating_.wait();
   record_.state = state;
   record_.message = message;
   try_to_write();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <atomic>
-#include <thread>
+#include <future>
 
 #include "host/store/shard_record.hpp"
 
@@ -21,7 +21,8 @@ class Heartbeat {
   std::filesystem::path folder_;
   ShardRecord record_;
   const std::atomic<double>& progress_;
-  std::jthread thread_;
+  std::future<void> beating_;
+  std::promise<void> ending_;  // last, so that it is given up before the thread is waited for
 };
 
 }  // namespace approxgap

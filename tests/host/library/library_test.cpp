@@ -52,9 +52,11 @@ TEST_F(Library, ItsFolderOpensWithoutTheProgram) {
 }
 
 TEST_F(Library, AFunctionIsNeverAskedAboutASubnormal) {
-  const Results results = train(
-      {"Bessel", {{0, 2}}, [](const Point& point) { return std::cyl_bessel_j(0, point[0]); }});
-  EXPECT_NEAR(results.best_network({1}), 0.7652, 0.02);
+  const Results results =
+      train({"line", {{0, 2}}, [](const Point& point) {
+               return std::fpclassify(point[0]) == FP_SUBNORMAL ? NAN : point[0];
+             }});
+  EXPECT_NEAR(results.best_network({1}), 1, 0.05);
 }
 
 TEST_F(Library, AChangedFunctionNeverMixesWithOldResults) {

@@ -51,7 +51,7 @@ TEST_F(Crash, AHundredKillsAtSeededMomentsLeaveTheSameBits) {
   for (int attempt = 0; kills < 100; ++attempt) {
     ASSERT_LT(attempt, 2000) << "the kills keep coming too late";
     // Some processes are killed while they resume.
-    for (double span = duration; span > duration / 3; span /= 2) {
+    for (const double span : {duration, duration / 2}) {
       const int status =
           scratch
               .shell(fmt::format("timeout -s KILL {:.4f} {} --out o",
