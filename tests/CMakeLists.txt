@@ -24,6 +24,7 @@ foreach(isa avx2 avx512)
   endif()
 endforeach()
 
-# Built here so that it is linted; tests/check_package.sh runs it.
+# Built here so that they are linted. tests/check_package.sh runs the example.
+add_library(approxgap_stand_ins OBJECT sanitizers/plain_threads.cpp ${PROJECT_SOURCE_DIR}/benchmarks/no_gpu.cpp)
 add_executable(own_function ${PROJECT_SOURCE_DIR}/examples/own_function/main.cpp)
 target_link_libraries(own_function PRIVATE approxgap::approxgap)

@@ -94,8 +94,9 @@ class Job {
     found = {};
     if (runs.empty()) return 0;
     std::optional<StopSignals> signals;
+    if (options_.catches_signals) signals.emplace();
     const std::atomic<int> never = 0;
-    const std::atomic<int>& stop = options_.catches_signals ? signals.emplace().caught() : never;
+    const std::atomic<int>& stop = signals ? StopSignals::caught() : never;
     ProgressBar bar(options_.log, runs.size(), work, progress_);
     bar.skip(work - total_cost(runs, domain));
     perform_runs(runs, {backend_, domain, meter, recorder, bar, stop, times_});
@@ -152,7 +153,7 @@ std::string describe_job(const Study& study, Backend& backend, const JobOptions&
   const std::vector<Run> share =
       select_shard(study.runs, domain, ShardRequest(options.shard).likely());
   const std::vector<Run> pending = inspect_folder(study, backend, options).unfinished(share);
-  const std::string counts =
+  std::string counts =
       fmt::format("Target: {}\n{} runs in the study, {} in this shard, {} still to do.\n",
                   describe_target(study.target), study.runs.size(), share.size(), pending.size());
   if (pending.empty()) return counts;

@@ -41,11 +41,15 @@ submit() {
 
 half_way() { "$APPROXGAP" status "$1" 2>/dev/null | grep -q -E '^([3-9][0-9])% of the work'; }
 
-cat >study.toml <<STUDY
-target = {name = "step", jump = 0.3}
-sweep = {dx = 0.004, width = [8, 12], steps = 120000, seeds = 4}
-STUDY
-"$APPROXGAP" run study.toml --out whole --device cpu >whole.log 2>&1
+# Long enough on any machine for a job to be caught half-way.
+for ((steps = 100000, took = 0; took < 8; steps *= 2)); do
+  rm -rf whole
+  echo "target = {name = 'step', jump = 0.3}
+sweep = {dx = 0.004, width = [8, 12], steps = $steps, seeds = 4}" >study.toml
+  SECONDS=0
+  "$APPROXGAP" run study.toml --out whole --device cpu >whole.log 2>&1
+  took=$SECONDS
+done
 
 submit preempted --ntasks=2 >/dev/null
 await "half_way preempted"

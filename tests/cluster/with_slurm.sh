@@ -7,6 +7,7 @@ chmod 755 "$home"
 export SLURM_CONF=$home/slurm.conf
 host=$(hostname -s)
 
+# shellcheck disable=SC2329
 stop() {
   scancel --me 2>/dev/null || true
   for _ in $(seq 100); do [ -n "$(squeue --noheader 2>/dev/null)" ] && sleep 0.2 || break; done
