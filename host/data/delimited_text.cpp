@@ -1,10 +1,8 @@
 #include "host/data/delimited_text.hpp"
 
 #include <algorithm>
-#include <boost/tokenizer.hpp>
 #include <charconv>
 #include <regex>
-#include <utility>
 
 namespace approxgap::data {
 namespace {
@@ -35,7 +33,7 @@ std::string_view trimmed(std::string_view cell) {
   return cell;
 }
 
-// Several times as fast as the tokenizer, which goes byte by byte.
+// Several times as fast as going letter by letter.
 void split_without_quotes(std::string_view line, char separator,
                           std::vector<std::string_view>& cells) {
   for (std::size_t start = 0; start <= line.size();) {
@@ -45,17 +43,36 @@ void split_without_quotes(std::string_view line, char separator,
   }
 }
 
-// A quote inside a cell, such as an inch mark, is only a letter.
-bool opens_a_quote(std::string_view line, char separator) {
-  const std::size_t quote = line.find('"');
-  if (quote == std::string_view::npos) return false;
-  const std::string_view before = line.substr(0, quote);
-  return trimmed(before.substr(before.rfind(separator) + 1)).empty();
+bool ends_cell(std::string_view rest, char separator) {
+  const auto next = std::ranges::find_if(
+      rest, [&](char letter) { return letter == separator || (letter != ' ' && letter != '\t'); });
+  return next == rest.end() || *next == separator;
 }
 
-std::vector<std::string> split_with_quotes(const std::string& row, char separator) {
-  const boost::tokenizer<boost::escaped_list_separator<char>> cells(row, {"", {separator}, "\""});
-  return {cells.begin(), cells.end()};
+// Adds a line to the cells of its row, and says whether it ends within quotes. Those open only at
+// the start of a cell and close only at its end: Boost's tokenizer would open one at an inch mark.
+bool split_with_quotes(std::string_view line, char separator, bool is_quoted,
+                       std::vector<std::string>& cells) {
+  if (!is_quoted) cells.emplace_back();
+  bool is_blank = !is_quoted;  // so far, in this cell
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    if (letter == separator && !is_quoted) {
+      cells.emplace_back();
+      is_blank = true;
+    } else if (letter == '"' && is_blank) {
+      is_quoted = true;
+      is_blank = false;
+    } else if (letter == '"' && is_quoted && ends_cell(line.substr(at + 1), separator)) {
+      is_quoted = false;
+    } else {
+      if (is_quoted && line.substr(at).starts_with("\"\"")) ++at;
+      cells.back() += letter;
+      is_blank = is_blank && (letter == ' ' || letter == '\t');
+    }
+  }
+  if (is_quoted) cells.back() += '\n';
+  return is_quoted;
 }
 
 std::optional<double> parse_plain(std::string_view cell) {
@@ -68,9 +85,7 @@ std::optional<double> parse_plain(std::string_view cell) {
 
 std::optional<std::size_t> for_each_row(std::string_view text, char separator,
                                         const std::function<bool(const TextRow&)>& visit) {
-  std::string quoted_row;
   std::vector<std::string> quoted_cells;
-  std::size_t quotes = 0;
   TextRow row;
   std::string copy;
   const bool bare_returns = has_bare_returns(text);
@@ -81,19 +96,17 @@ std::optional<std::size_t> for_each_row(std::string_view text, char separator,
       line = copy;
     }
     if (row.line == 0) row.line = number;
-    if (row.line == number && !opens_a_quote(line, separator)) {
+    if (row.line == number && line.find('"') == std::string_view::npos) {
       split_without_quotes(line, separator, row.cells);
     } else {
-      quoted_row.append(row.line == number ? "" : "\n").append(line);
-      quotes += std::ranges::count(line, '"');
-      if (quotes % 2 != 0) continue;
-      quoted_cells = split_with_quotes(std::exchange(quoted_row, ""), separator);
+      if (split_with_quotes(line, separator, row.line != number, quoted_cells)) continue;
       std::ranges::transform(quoted_cells, std::back_inserter(row.cells), trimmed);
     }
     if (separator == ' ') std::erase(row.cells, "");
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     if (!row.cells.empty() && !visit(row)) return std::nullopt;
     row.cells.clear();
+    quoted_cells.clear();
     row.line = 0;
   }
   return row.line == 0 ? std::nullopt : std::optional(row.line);

@@ -27,7 +27,8 @@ Archive open_archive(const std::filesystem::path& path, int flags) {
   int code = 0;
   Archive archive(zip_open(path.c_str(), flags, &code), zip_discard);
   if (archive) return archive;
-  const bool is_the_systems = code == ZIP_ER_NOENT || code == ZIP_ER_OPEN || code == ZIP_ER_READ || code == ZIP_ER_MEMORY;
+  const bool is_the_systems =
+      code == ZIP_ER_NOENT || code == ZIP_ER_OPEN || code == ZIP_ER_READ || code == ZIP_ER_MEMORY;
   if (!is_the_systems && flags == ZIP_RDONLY) {
     throw DamagedFile(fmt::format("{} is cut short or damaged", path.string()));
   }

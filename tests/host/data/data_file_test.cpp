@@ -63,16 +63,20 @@ std::string with_commas(std::string text) {
 TEST(DataFile, ReadsTextAsItIsSaved) {
   const std::string plain = long_rows("{},{},{}\n");
   for (const std::string& text :
-       {"x,t,u\n" + plain, plain, "x,t,u\n" + long_rows("{0},{1},{2}\n{0},{1},{2}\n"),
+       {"x,t,u\n" + plain,
+        plain,
+        "x,t,u\n" + long_rows("{0},{1},{2}\n{0},{1},{2}\n"),
         "\xEF\xBB\xBFRun 7, x against t\r\n\r\nX,Time (s),Pressure\r\n" +
             long_rows("{},{},{}\r\n,,\r\n"),
-        "x,t,T\n" + plain, "x,t,u\nm,s,m/s\n" + plain,
+        "x,t,T\n" + plain,
+        "x,t,u\nm,s,m/s\n" + plain,
         "x;t;u\n" + with_commas(long_rows("{:.2f};{};{}\n")),
         with_commas(long_rows("{:.1f}\t{}\t{}\n")),
         with_commas(long_rows("{:.1f} {:.1f} {:.1f}\n")),
         "# t x u\n" + long_rows("{1:.18e} {0:.18e} {2:.18e}\n"),
         "# made in 2027 with dt 0.5\n" + long_rows("  {}   {}   {}\n"),
         ",u,note,t,x\n" + long_rows("7,{2},\"a, b\",{1},{0}\n"),
+        "a,size,b,x,t,u\n" + long_rows("\"p, \"\"q\"\", r\" ,5\" pipe,\"\",{},\"{}\",{}\n"),
         "x t u\n" + long_rows("{}D0 {}D+00 {}d0\n"),
         "% Model: a.mph\n% Nodes: 5\n% X      u (1) @ t=0     u (1) @ t=0.5     u (1) @ t=1\n" +
             wide_rows("{}   {}   {}   {}\n"),
