@@ -44,7 +44,7 @@ void split_without_quotes(std::string_view line, char separator,
 }
 
 bool ends_cell(std::string_view rest, char separator) {
-  const auto next = std::ranges::find_if(
+  const auto* const next = std::ranges::find_if(
       rest, [&](char letter) { return letter == separator || (letter != ' ' && letter != '\t'); });
   return next == rest.end() || *next == separator;
 }
