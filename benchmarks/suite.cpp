@@ -22,7 +22,7 @@ namespace {
 constexpr const char* kName = "core";
 constexpr const char* kVersion = "1";
 
-// Each takes some 15 ms on two cores or an H100.
+// Each takes some 15 ms on two cores. The GPU's aim at the same, from the H100's step times.
 struct Load {
   int models;  // on a CPU, for each thread
   int steps;

@@ -13,11 +13,12 @@ constexpr std::size_t kMostCells = 8192;
 class RememberingTarget final : public Target {
  public:
   explicit RememberingTarget(const Target& target) : target_(target) {
-    // On a line, looking seven values up takes as long as computing them.
+    // A line has too few first cells to be worth it.
     if (domain().box.dimensions == 1) return;
     for (const Box& box : pieces()) {
+      if (values_.size() == kMostCells) break;
       const CellNodes nodes(box);
-      if (values_.size() < kMostCells) values_[nodes.places] = values_on(target, nodes.grid());
+      values_[nodes.places] = values_on(target, nodes.grid());
     }
   }
 

@@ -17,7 +17,8 @@ constexpr double kTrialSeconds = 0.04;
 constexpr int kLargestTrialBatch = 1 << 15;
 constexpr double kCostliestTrialStep = 5e9;
 
-// Measured: the program itself, a run's entry in the report, and a parameter in training.
+// Rough allowances for the program itself, a run's entry in the report, and a parameter in
+// training.
 constexpr double kProgramBytes = 60 << 20;
 constexpr double kBytesPerRun = 900;
 constexpr double kBytesPerParameter = 100;
@@ -29,6 +30,7 @@ struct Kind {
   TrainingSettings training;
   double cost = 0;
   double costliest_run = 0;
+  double most_nodes = 0;
   int runs = 0;
 };
 
@@ -45,6 +47,7 @@ std::vector<Kind> kinds_of(std::span<const Run> runs, const Domain& domain) {
                   .try_emplace(
                       {own.shape, own.precision, own.training.optimizer, own.training.batch}, own)
                   .first->second;
+      kind->most_nodes = std::max(kind->most_nodes, most_nodes(settings, domain));
     }
     kind->cost += costs[k];
     kind->costliest_run = std::max(kind->costliest_run, costs[k]);
@@ -117,6 +120,7 @@ double node_bytes(std::span<const Run> runs, const Domain& domain) {
 WorkEstimate estimate_work(std::span<const Run> runs, std::size_t runs_in_study,
                            const Domain& domain, Backend& backend) {
   WorkEstimate estimate;
+  double cost = 0;
   double timed_cost = 0;
   double longest_run = 0;
   std::size_t trials = 0;
@@ -124,18 +128,17 @@ WorkEstimate estimate_work(std::span<const Run> runs, std::size_t runs_in_study,
     const Crowd crowd = crowd_of(kind, runs.size(), backend);
     estimate.most_parameters = std::max(estimate.most_parameters, kind.shape.parameter_count());
     estimate.bytes = std::max(estimate.bytes, model_bytes(kind, crowd));
+    estimate.most_nodes = std::max(estimate.most_nodes, kind.most_nodes);
+    cost += kind.cost;
     if (++trials > kMostTrials) continue;
     const double rate = time_trial(kind, crowd, backend);
     estimate.training_seconds += kind.cost / (rate * crowd.groups * crowd.models);
     longest_run = std::max(longest_run, kind.costliest_run / rate);
     timed_cost += kind.cost;
   }
-  estimate.training_seconds =
-      std::max(longest_run, estimate.training_seconds * total_cost(runs, domain) / timed_cost);
+  estimate.training_seconds = std::max(longest_run, estimate.training_seconds * cost / timed_cost);
   estimate.bytes +=
       kProgramBytes + kBytesPerRun * static_cast<double>(runs_in_study) + node_bytes(runs, domain);
-  for (const Run& run : runs)
-    estimate.most_nodes = std::max(estimate.most_nodes, most_nodes(*run.settings, domain));
   return estimate;
 }
 
